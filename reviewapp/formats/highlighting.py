@@ -14,6 +14,7 @@ from reviewapp.formats.content import MASK
 MAX_BLOCK_CHARACTERS = 12_000
 MAX_LINE_CHARACTERS = 500
 SECONDS_PER_TEXT = 0.05
+TOKENS_PER_CHECK = 16  # reading the clock is a system call, and costs as much as a token
 
 # Only widely used lexers: some of the rarer ones backtrack without bound on odd input.
 _LANGUAGES = (
@@ -58,17 +59,17 @@ class Highlighter:
             return None
         lexer = _lexer(language)
         deadline = time.thread_time() + self.seconds_left
-        parts = []
-        for colour, tokens in groupby(lexer.get_tokens(code), lambda token: _colour(token[0])):
-            run = []
-            for _, text in tokens:
-                run.append(text)
-                if len(run) % 16 == 1 and time.thread_time() > deadline:
-                    self.seconds_left = 0
-                    return None
-            html = escape("".join(run), quote=False)
-            parts.append(f'<span class="code-{colour}">{html}</span>' if colour else html)
+        tokens = []
+        for count, token in enumerate(lexer.get_tokens(code)):
+            if count % TOKENS_PER_CHECK == 0 and time.thread_time() > deadline:
+                self.seconds_left = 0
+                return None
+            tokens.append(token)
         self.seconds_left = deadline - time.thread_time()
+        parts = []
+        for colour, run in groupby(tokens, lambda token: _colour(token[0])):
+            html = escape("".join([text for _, text in run]), quote=False)
+            parts.append(f'<span class="code-{colour}">{html}</span>' if colour else html)
         return "".join(parts)
 
 

@@ -6,22 +6,16 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from reviewapp.formats.content import Content
 from reviewapp.formats.markup import render_content
+from reviewapp.method.decisions import NO_DECISION
 from reviewapp.pages.access import PageRequest
+from reviewapp.reviews.labels import DECISIONS, VERDICTS
 from reviewapp.reviews.models import Outcome
 from reviewapp.reviews.queries import outcomes_of
 
 register = template.Library()
-
-VERDICTS = {
-    "ready": gettext_lazy("ready to deploy"),
-    "pass": gettext_lazy("meets the minimum"),
-    "fail": gettext_lazy("below the minimum"),
-    "refer": gettext_lazy("needs a closer look"),
-}
 
 # A page is under the tab that its address names, unless that word is listed here.
 TAB_OF_SECTION = {
@@ -55,13 +49,7 @@ def item(mapping: dict[Any, Any], key: Any) -> Any:
 
 @register.filter
 def decision_label(decision: str) -> str:
-    labels = {
-        "confirm": _("Confirmed"),
-        "override": _("Overrode to"),
-        "tie": _("Tie"),
-        "exclude": _("Excluded"),
-    }
-    return labels.get(decision, _("Scored"))
+    return str(DECISIONS.get(decision, DECISIONS[NO_DECISION]))
 
 
 @register.filter

@@ -24,10 +24,6 @@ class PeopleRow:
     severity: Estimate
 
     @property
-    def cells(self) -> list[tuple[str, PairAgreement | None]]:
-        return list(self.by_criterion.items())
-
-    @property
     def lowest(self) -> tuple[bool, float]:
         kappas = [pair.kappa for pair in self.by_criterion.values() if pair]
         values = [kappa.value for kappa in kappas if kappa.value is not None]

@@ -19,6 +19,7 @@ from reviewapp.reports.group_details import group_details
 from reviewapp.reports.methods import methods_paragraph
 from reviewapp.reports.models import Report
 from reviewapp.reports.queries import is_up_to_date, named_findings
+from reviewapp.reviews.labels import DECISIONS, VERDICTS
 from reviewapp.reviews.queries import outcomes_of
 from reviewapp.rubrics.models import RubricVersion
 from reviewapp.studies.models import Study
@@ -84,6 +85,8 @@ def _scored_parts(study: Study, findings: Findings, people: dict[int, str]) -> d
         "rubric": rubric,
         "weights": {key: float(weight) for key, weight in rubric.weights.items()},
         "outcomes": list(outcomes),
+        "verdicts": {key: str(label) for key, label in VERDICTS.items()},
+        "decisions": {key: str(label) for key, label in DECISIONS.items()},
         "groups": group_details(study, rubric, basis.family, people),
     }
 
