@@ -82,7 +82,7 @@ def flat_scores(study, *levels):
 
 def review_next(user, study, *levels, decision="confirm", **fields):
     """Takes the user's next group, submits flat scores, and returns the group's code."""
-    code = next_assignment(user, study).group.code
+    turn = next_assignment(user, study)
     review = Review(flat_scores(study, *levels), decision=decision, **fields)
-    submit_review(user, study, code, review)
-    return code
+    submit_review(user, study, turn.code, review)
+    return turn.group.code

@@ -39,7 +39,7 @@ def change_settings(actor: User, study: Study, *, seen: str | None = None, **val
         study = lead_of(actor, study.slug).study
         changed, entry = store_settings(actor, study, values, seen)
         if changed & PLAN:
-            add_pending(study, entry)
+            _add_pending(study, entry)
     if changed & PLAN:
         finish_changes(actor, study)
 
@@ -56,7 +56,7 @@ def set_work_aside(actor: User, study: Study, user_id: int, reason: str, *, asid
         member.is_set_aside = aside
         member.save(update_fields=["is_set_aside"])
         action = SET_ASIDE if aside else RESTORE
-        add_pending(study, record(actor, action, study, reason=reason, user=user_id), user_id)
+        _add_pending(study, record(actor, action, study, reason=reason, user=user_id), user_id)
     finish_changes(actor, study)
 
 
@@ -86,7 +86,7 @@ def apply_changes(progress: Progress, study_id: int) -> None:
                 record(None, "study.updated", study, entry=entry)
 
 
-def add_pending(study: Study, entry: int, user_id: int | None = None) -> None:
+def _add_pending(study: Study, entry: int, user_id: int | None = None) -> None:
     """Part of an action: their work is to be moved or, with no user, the queue planned again."""
     study.pending_changes.append([entry, user_id])
     study.save(update_fields=["pending_changes"])

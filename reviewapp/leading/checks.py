@@ -7,14 +7,13 @@ from reviewapp.audit.actions import record
 from reviewapp.audit.hashing import digest
 from reviewapp.database.transactions import writing
 from reviewapp.errors import Conflict, Refused
-from reviewapp.leading.changes import add_pending, finish_changes
 from reviewapp.method.decisions import EXCLUDE, TIE
 from reviewapp.method.outcomes import Status
 from reviewapp.method.rubric import SCALE
 from reviewapp.reviews.checking import CHECK
 from reviewapp.reviews.models import Assignment, Check, Outcome
 from reviewapp.reviews.outcomes import recompute
-from reviewapp.reviews.planning import hides_checks, offer_again
+from reviewapp.reviews.planning import offer_again
 from reviewapp.studies.access import lead_of, require_blinded
 from reviewapp.studies.models import Group, Study
 from reviewapp.studies.queries import group_with_code
@@ -28,6 +27,7 @@ def check_version(check: Check | None) -> str:
     return digest([check.use, check.result, check.levels] if check else None)
 
 
+@writing()
 def set_check(
     actor: User,
     study: Study,
@@ -43,19 +43,13 @@ def set_check(
 
     In a pairwise study the result is a candidate, and it is shown `against` a worse one.
     """
-    with writing():
-        study = lead_of(actor, study.slug).study
-        require_blinded(study)
-        group = group_with_code(study, code)
-        _check_answer(study, group, use, result, levels or {})
-        shuffles = use == Check.Use.MIXED and not (study.is_pairwise or hides_checks(study))
-        check = Check(group=group, study=study, use=use, result=result, levels=levels or {})
-        _store(check, against, seen)
-        entry = record(actor, "check.save", study, group=code, use=use, answer=check_version(check))
-        if shuffles:
-            add_pending(study, entry)
-    if shuffles:
-        finish_changes(actor, study)
+    study = lead_of(actor, study.slug).study
+    require_blinded(study)
+    group = group_with_code(study, code)
+    _check_answer(study, group, use, result, levels or {})
+    check = Check(group=group, study=study, use=use, result=result, levels=levels or {})
+    _store(check, against, seen)
+    record(actor, "check.save", study, group=code, use=use, answer=check_version(check))
 
 
 def _store(check: Check, against: str, seen: str | None) -> None:

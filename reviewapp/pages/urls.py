@@ -1,10 +1,11 @@
 from django.urls import include, path, register_converter
 
 from reviewapp.pages import jobs
-from reviewapp.pages.converters import CandidateCode, GroupCode
+from reviewapp.pages.converters import CandidateCode, GroupCode, GroupOrTurnCode
 from reviewapp.pages.lead import independence
 
 register_converter(GroupCode, "group")
+register_converter(GroupOrTurnCode, "turn")
 register_converter(CandidateCode, "candidate")
 
 urlpatterns = [

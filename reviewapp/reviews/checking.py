@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -10,6 +11,7 @@ from reviewapp.audit.actions import record
 from reviewapp.method.decisions import TIE
 from reviewapp.method.outcomes import Choice, matches_known_answer
 from reviewapp.method.scoring import exact_totals
+from reviewapp.reviews.cursors import slip_in
 from reviewapp.reviews.models import Assignment, Check, Revision, Ticket
 from reviewapp.reviews.planning import has_no_turn
 from reviewapp.rubrics.models import RubricVersion
@@ -32,9 +34,14 @@ def due_check(member: Member) -> Ticket | None:
         if ticket := _unseen(member, Check.Use.QUALIFICATION).order_by("position").first():
             return ticket
         _mark_qualification(member)
-    if member.has_failed or not _is_turn_for_a_check(member):
+    if member.has_failed:
         return None
-    return _unseen(member, Check.Use.MIXED).order_by("?").first()
+    return slip_in(
+        member,
+        CHECK,
+        partial(_is_turn_for_a_check, member),
+        lambda: _unseen(member, Check.Use.MIXED).order_by("?").first(),
+    )
 
 
 def is_qualification(assignment: Assignment) -> bool:
@@ -47,6 +54,8 @@ def is_qualification(assignment: Assignment) -> bool:
 
 def keep_vote_on_check(ballot: Assignment, winner: str) -> None:
     """Part of casting a vote: `winner` is left, right or tie."""
+    if ballot.check_answer and not is_qualification(ballot):
+        return  # what followed the first vote may have shown that this is a check
     answer = dict(zip(("left", "right"), ballot.order, strict=True)).get(winner, TIE)
     Assignment.objects.filter(pk=ballot.pk).update(check_answer=answer)
 
@@ -86,10 +95,10 @@ def _unseen(member: Member, use: Check.Use) -> QuerySet[Ticket]:
     )
 
 
-def _is_turn_for_a_check(member: Member) -> bool:
+def _is_turn_for_a_check(member: Member, done: int) -> bool:
     """One in each run of `check_every` reviews, at a place that changes from run to run."""
     every = member.study.check_every
-    run, place = divmod(member.reviews_done, every)
+    run, place = divmod(done, every)
     return place == random.Random(f"{member.pk}:{run}").randrange(every)
 
 

@@ -8,7 +8,7 @@ from reviewapp.database.fields import CompactJSONField
 from reviewapp.method.decisions import Review
 from reviewapp.method.outcomes import Status
 from reviewapp.rubrics.models import RubricVersion
-from reviewapp.studies.codes import group_code
+from reviewapp.studies.codes import group_code, turn_code
 from reviewapp.studies.models import Group, Study
 
 
@@ -76,6 +76,8 @@ class Assignment(models.Model):
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REGULAR)
     is_set_aside = models.BooleanField(default=False)
     is_influenced = models.BooleanField(default=False)  # send-back, discussion or tournament
+    # Among other groups' codes, a check's or a swapped repeat's would stand out.
+    hides_code = models.BooleanField(default=False)
     order = CompactJSONField()  # candidate codes, as shown
     rubric_version = models.ForeignKey(
         RubricVersion, models.PROTECT, related_name="+", db_index=False
@@ -117,6 +119,11 @@ class Assignment(models.Model):
                 name="reservation_by_expiry",
             ),
         ]
+
+    @property
+    def code(self) -> str:
+        """What stands for the group, for the person whose turn this is."""
+        return turn_code(self.pk) if self.hides_code else self.group.code
 
 
 class Revision(models.Model):

@@ -3,7 +3,6 @@
 Everything here is part of an action, which checks permission and holds the transaction.
 """
 
-import random
 from collections import Counter
 from collections.abc import Collection, Mapping
 
@@ -12,7 +11,7 @@ from django.db.models.lookups import IsNull
 
 from reviewapp.database.bulk import insert_rows, update_rows
 from reviewapp.method.outcomes import Status, reliability_subset_size
-from reviewapp.reviews.models import Assignment, Check, Outcome, Ticket
+from reviewapp.reviews.models import Assignment, Outcome, Ticket
 from reviewapp.studies.models import Group, Study
 
 HOLDS_A_PLACE = Q(
@@ -29,11 +28,6 @@ def has_no_turn(user: int, ticket: str = "pk") -> IsNull:
 
 def review_tickets(study: Study) -> QuerySet[Ticket]:
     return Ticket.objects.filter(group__study=study, subject="")
-
-
-def hides_checks(study: Study) -> bool:
-    """Then its queue is shuffled: among codes in sequence, a check's would give it away."""
-    return study.has_checks and study.checks.filter(use=Check.Use.MIXED).exists()
 
 
 def claim_positions(study: Study, count: int) -> range:
@@ -74,9 +68,7 @@ def _queue_groups(study: Study, group_ids: list[int]) -> None:
         wanted = reliability_subset_size(queued.count() + len(group_ids), study.reliability_percent)
         doubled = wanted - queued.filter(capacity__gt=F("requested") + 1).count()
     first, main = (Ticket.Lane.FIRST.value, 2), (Ticket.Lane.MAIN.value, study.reviews_per_group)
-    positions = list(claim_positions(study, len(group_ids)))
-    if hides_checks(study):
-        random.shuffle(positions)
+    positions = claim_positions(study, len(group_ids))
     insert_rows(
         Ticket,
         ("study_id", "group_id", "position", "lane", "capacity"),

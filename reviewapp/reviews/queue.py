@@ -1,15 +1,10 @@
-"""Handing out work.
-
-Each evaluator has a cursor per lane. Every ticket up to it is full or has been theirs, so finding
-the next one costs the same at group 90,000 as at group 1.
-"""
+"""Handing out work."""
 
 import random
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,12 +14,13 @@ from reviewapp.database.bulk import update_rows
 from reviewapp.database.prepared import prepared
 from reviewapp.database.transactions import writing
 from reviewapp.errors import NotFound, Refused
-from reviewapp.reviews.checking import due_check, is_qualification
+from reviewapp.reviews.checking import CHECK, due_check, is_qualification
+from reviewapp.reviews.cursors import advance, cursor_of, owe_again
 from reviewapp.reviews.effort import count_review
 from reviewapp.reviews.models import Assignment, Ticket
-from reviewapp.reviews.planning import has_no_turn, recount, release
+from reviewapp.reviews.planning import recount, release
 from reviewapp.studies.access import check_state, member_of
-from reviewapp.studies.codes import group_number
+from reviewapp.studies.codes import group_number, turn_number
 from reviewapp.studies.models import Member, Study
 
 RESERVATION = timedelta(minutes=30)
@@ -50,7 +46,11 @@ def next_assignment(
 
 
 def hand_out(
-    member: Member, kind: str = Ticket.Kind.REVIEW, arrange: Arrange = shuffled_candidates
+    member: Member,
+    kind: str = Ticket.Kind.REVIEW,
+    arrange: Arrange = shuffled_candidates,
+    *,
+    has_repeats: bool = False,
 ) -> Assignment | None:
     """`next_assignment`, for a member who was read inside the current write transaction."""
     if member.study.state != Study.State.OPEN or member.is_set_aside:
@@ -67,10 +67,10 @@ def hand_out(
         return reserve(member, check, arrange(check), Assignment.Purpose.CHECK)
     if member.has_failed:
         return None
-    ticket = _advance(member, kind)
+    ticket = advance(member, kind)
     if ticket is None:
         return None
-    return reserve(member, ticket, arrange(ticket), _next_purpose(ticket))
+    return reserve(member, ticket, arrange(ticket), _next_purpose(ticket), has_repeats=has_repeats)
 
 
 def _next_purpose(ticket: Ticket) -> str:
@@ -87,7 +87,9 @@ def _is_over_quota(member: Member, kind: str) -> bool:
     return member.quota_left == 0 and is_main_work(member.study, kind)
 
 
-def reserve(member: Member, ticket: Ticket, order: list[str], purpose: str) -> Assignment:
+def reserve(
+    member: Member, ticket: Ticket, order: list[str], purpose: str, *, has_repeats: bool = False
+) -> Assignment:
     update_rows(Ticket, ["taken"], [(ticket.taken + 1, ticket.pk)])
     return Assignment.objects.create(
         ticket=ticket,
@@ -96,6 +98,7 @@ def reserve(member: Member, ticket: Ticket, order: list[str], purpose: str) -> A
         evaluator=member.user,
         purpose=purpose,
         is_influenced=_meets_a_tournament(member, ticket),
+        hides_code=has_repeats or (member.study.has_checks and not member.is_lead),
         order=order,
         rubric_version=member.study.current_version,
         expires_at=timezone.now() + RESERVATION,
@@ -109,41 +112,6 @@ def _meets_a_tournament(member: Member, ticket: Ticket) -> bool:
         return False
     own = Assignment.objects.filter(group=ticket.group_id, evaluator=member.user)
     return own.update(is_influenced=True) > 0
-
-
-def open_tickets(study: int, user: int, kind: str, lane: int, cursor: int) -> QuerySet[Ticket]:
-    """The tickets in a lane that this person could still be given."""
-    return Ticket.objects.filter(
-        has_no_turn(user),
-        study=study,
-        kind=kind,
-        lane=lane,
-        position__gt=cursor,
-        taken__lt=F("capacity"),
-    ).order_by("position")
-
-
-@prepared
-def _first_open_ticket(*arguments: Any) -> QuerySet[Ticket]:
-    return open_tickets(*arguments).select_related("group")[:1]
-
-
-def cursor_of(member: Member, kind: str, lane: int) -> int:
-    return member.queue_cursors.get(f"{kind}:{lane}", 0)
-
-
-def _advance(member: Member, kind: str) -> Ticket | None:
-    end, before = member.study.last_queue_position, dict(member.queue_cursors)
-    ticket = None
-    for lane in Ticket.Lane.values:
-        cursor = cursor_of(member, kind, lane)
-        if ticket is None and cursor < end:
-            found = _first_open_ticket(member.study_id, member.user_id, kind, lane, cursor)
-            ticket = found[0] if found else None
-            member.queue_cursors[f"{kind}:{lane}"] = ticket.position if ticket else end
-    if member.queue_cursors != before:
-        update_rows(Member, ["queue_cursors"], [(member.queue_cursors, member.pk)])
-    return ticket
 
 
 @prepared
@@ -237,22 +205,31 @@ def store(assignment: Assignment) -> None:
     update_rows(Assignment, STORED, [[getattr(assignment, name) for name in (*STORED, "pk")]])
 
 
+def _turns(user: int, subject: str) -> QuerySet[Assignment]:
+    turns = Assignment.objects.select_related("ticket", "group", "latest")
+    return turns.filter(evaluator=user, ticket__subject=subject)
+
+
 @prepared
-def _assignment_at(study: int, user: int, number: int, subject: str) -> QuerySet[Assignment]:
-    return Assignment.objects.select_related("ticket", "latest").filter(
-        ticket__group__study=study,
-        ticket__group__number=number,
-        ticket__subject=subject,
-        evaluator=user,
-    )
+def _turn_at_group(study: int, user: int, number: int, subject: str) -> QuerySet[Assignment]:
+    return _turns(user, subject).filter(ticket__group__study=study, ticket__group__number=number)
+
+
+@prepared
+def _turn_numbered(study: int, user: int, number: int, subject: str) -> QuerySet[Assignment]:
+    return _turns(user, subject).filter(study=study, pk=number)
 
 
 def own_assignment(member: Member, code: str, subject: str = "") -> Assignment:
-    rows = _assignment_at(member.study_id, member.user_id, group_number(code), subject)
-    assignment = rows[0] if rows else None
-    if assignment is None:
+    """By the code that they know it under."""
+    if number := turn_number(code):
+        rows = _turn_numbered(member.study_id, member.user_id, number, subject)
+    else:
+        rows = _turn_at_group(member.study_id, member.user_id, group_number(code), subject)
+        rows = [row for row in rows if member.is_lead or not row.hides_code]
+    if not rows:
         raise NotFound(_("%s has not been given to you.") % code, field="group")
-    return assignment
+    return rows[0]
 
 
 @writing()
@@ -266,7 +243,9 @@ def skip(actor: User, study: Study, code: str, subject: str = "") -> None:
     if is_qualification(assignment):
         raise Refused(_("A qualification group cannot be skipped."), field="group")
     if assignment.state != State.SKIPPED:
-        record(actor, "review.skip", study, group=code)
+        record(actor, "review.skip", study, group=assignment.group.code)
+        if assignment.purpose == Assignment.Purpose.CHECK:
+            owe_again(member, CHECK)
     assignment.state, assignment.expires_at = State.SKIPPED, None
     store(assignment)
     recount(member.study, [assignment.ticket_id])

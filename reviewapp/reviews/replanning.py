@@ -9,7 +9,7 @@ from reviewapp.database.bulk import update_rows
 from reviewapp.method.outcomes import reliability_subset_size
 from reviewapp.reviews.models import Ticket
 from reviewapp.reviews.outcomes import recompute
-from reviewapp.reviews.planning import claim_positions, hides_checks, review_tickets
+from reviewapp.reviews.planning import claim_positions, review_tickets
 from reviewapp.studies.models import Study
 
 
@@ -20,8 +20,6 @@ def planned_tickets(study: Study) -> tuple[list[int], set[int]]:
     )
     rows = list(tickets.order_by("group__number").values_list("pk", F("taken") - F("requested")))
     in_order = [pk for pk, _taken in rows]
-    if hides_checks(study):
-        random.shuffle(in_order)
     if study.reviews_per_group > 1:
         return in_order, set()
     random.Random(study.pk).shuffle(rows)
@@ -43,14 +41,14 @@ def replan(study: Study, ticket_ids: Sequence[int], subset: Collection[int]) -> 
     rows = tickets.values_list(
         "pk", "group", "capacity", "pinned", "group__outcome__awaited", "group__outcome__reviews"
     )
-    moves_all, changed, reviewed = hides_checks(study), [], []
+    changed, reviewed = [], []
     for pk, group, before, pinned, awaited, reviews in sorted(
         rows, key=lambda row: ticket_ids.index(row[0])
     ):
         regular = regular_places(study, pk in subset, pinned)
         capacity = max(regular, awaited)
         lane = Ticket.Lane.FIRST if pk in subset or awaited or pinned else Ticket.Lane.MAIN
-        if moves_all or capacity != before or lane == Ticket.Lane.FIRST:
+        if capacity != before or lane == Ticket.Lane.FIRST:
             changed.append((pk, capacity, capacity - regular, lane.value))
         if reviews:
             reviewed.append(group)

@@ -69,7 +69,12 @@ def submit_review(
         revision = new_revision(member, assignment, version, review, calculation)
         content = seals.sealed_content(assignment, revision)
         revision.audit_entry = seal(
-            actor, seals.SUBMIT, study, [content], group=code, revision=revision.number
+            actor,
+            seals.SUBMIT,
+            study,
+            [content],
+            group=assignment.group.code,
+            revision=revision.number,
         )
         revision.save()
         assignment.latest, assignment.rubric_version = revision, version

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, F, IntegerField, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from reviewapp.database.bulk import chunks
 from reviewapp.database.prepared import prepared
+from reviewapp.reviews.cursors import cursor_of, open_tickets
 from reviewapp.reviews.models import Assignment, Ticket
 from reviewapp.reviews.planning import has_no_turn
-from reviewapp.reviews.queue import cursor_of, open_tickets
 from reviewapp.studies.models import Member, Study
 
 COUNT_UP_TO = 500  # counting further would make every group slower in a large study
@@ -77,7 +77,8 @@ def _lapsed_for(study: int, user: int, kind: str, now: datetime) -> QuerySet[Ass
 
 def skipped(member: Member) -> QuerySet[Assignment]:
     """Skipped groups that still need a review."""
-    return own_assignments(member, State.SKIPPED).filter(ticket__taken__lt=F("ticket__capacity"))
+    has_room = Q(ticket__taken__lt=F("ticket__capacity")) | Q(purpose=Assignment.Purpose.CHECK)
+    return own_assignments(member, State.SKIPPED).filter(has_room)
 
 
 def next_release(member: Member, kind: str = Ticket.Kind.REVIEW) -> datetime | None:

@@ -1,6 +1,7 @@
 """Which pair someone gets next, and on which sides. A ballot is an assignment of a vote ticket."""
 
 import random
+from functools import partial
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -11,15 +12,15 @@ from reviewapp.database.prepared import prepared
 from reviewapp.database.transactions import writing
 from reviewapp.errors import NotFound
 from reviewapp.reviews import queue
+from reviewapp.reviews.cursors import slip_in
 from reviewapp.reviews.models import Assignment, Ticket
 from reviewapp.reviews.planning import HOLDS_A_PLACE
 from reviewapp.studies.access import check_state, member_of
 from reviewapp.studies.models import Member, Study
 from reviewapp.votes.dealing import add_tickets, deal
-from reviewapp.votes.models import Plan
 from reviewapp.votes.progress import budget_left, may_vote
 from reviewapp.votes.queries import plan_of
-from reviewapp.votes.subjects import Subject
+from reviewapp.votes.subjects import REPEAT, Subject
 
 # A repeat is of a pair voted on this many ballots ago: too far back to recall the side.
 REPEAT_FROM = slice(4, 40)
@@ -42,15 +43,15 @@ def hand_out_ballot(member: Member) -> Assignment | None:
     if not study.is_pairwise or not may_vote(member):
         return queue.hand_out(member, Ticket.Kind.VOTE, _sides)
     plan = plan_of(study)
-    is_spent = budget_left(study, plan) == 0
-    if (is_spent or _is_turn_for_a_repeat(member, plan)) and not _holds_one(member):
-        if is_spent:
-            return None
-        if repeat := _repeat(member):
-            return repeat
-    ballot = queue.hand_out(member, Ticket.Kind.VOTE, _sides)
+    if budget_left(study, plan) == 0 and not _holds_one(member):
+        return None
+    has_repeats = plan.repeat_percent > 0
+    is_turn = partial(_is_turn_for_a_repeat, plan.repeat_percent)
+    if has_repeats and (repeat := slip_in(member, REPEAT, is_turn, partial(_repeat, member))):
+        return repeat
+    ballot = queue.hand_out(member, Ticket.Kind.VOTE, _sides, has_repeats=has_repeats)
     if ballot is None and may_vote(member) and deal(study, plan):
-        return queue.hand_out(member, Ticket.Kind.VOTE, _sides)
+        return queue.hand_out(member, Ticket.Kind.VOTE, _sides, has_repeats=has_repeats)
     return ballot
 
 
@@ -85,7 +86,7 @@ def skipped_ballots(member: Member) -> list[Assignment]:
 def skip_ballot(actor: User, study: Study, number: int) -> None:
     ballot = own_ballot(member_of(actor, study.slug), number)
     if ballot.state != State.SUBMITTED:
-        queue.skip(actor, study, ballot.group.code, ballot.ticket.subject)
+        queue.skip(actor, study, ballot.code, ballot.ticket.subject)
 
 
 @writing()
@@ -116,14 +117,15 @@ def _holds_one(member: Member) -> bool:
     return ballots_of(member).filter(state=State.RESERVED, expires_at__gt=timezone.now()).exists()
 
 
-def _is_turn_for_a_repeat(member: Member, plan: Plan) -> bool:
-    """Spreads `repeat_percent` repeats evenly among each 100 other votes."""
-    share = plan.repeat_percent
-    return member.reviews_done * share % (100 + share) >= 100
+def _is_turn_for_a_repeat(share: int, done: int) -> bool:
+    """Spreads `share` repeats evenly among each 100 other votes."""
+    return done * share % (100 + share) >= 100
 
 
 def _repeat(member: Member) -> Assignment | None:
     """It has a ticket of its own with no places, so the queue offers it to nobody else."""
+    if _holds_one(member):
+        return None
     cast = (
         ballots_of(member).filter(state=State.SUBMITTED).exclude(purpose=Assignment.Purpose.CHECK)
     )
@@ -144,4 +146,4 @@ def _repeat(member: Member) -> Assignment | None:
     ticket = tickets.get()
     if ticket.assignments.filter(evaluator=member.user).exists():  # skipped, or left to lapse
         return None
-    return queue.reserve(member, ticket, order[::-1], Assignment.Purpose.REGULAR)
+    return queue.reserve(member, ticket, order[::-1], Assignment.Purpose.REGULAR, has_repeats=True)

@@ -26,11 +26,12 @@ def test_a_qualification_comes_first_and_bars_whoever_fails(study, lead, evaluat
     assert review_next(evaluator, study, 2, 5) == "G-0003"
     assert next_assignment(evaluator, study).group.code == "G-0001"
 
-    assert next_assignment(colleague, study).group.code == "G-0003"
+    turn = next_assignment(colleague, study)
+    assert turn.group.code == "G-0003"
     with pytest.raises(Refused, match="cannot be skipped"):
-        skip(colleague, study, "G-0003")
+        skip(colleague, study, turn.code)
     review_next(colleague, study, 5, 2)
-    revise(colleague, study, 2, 5, code="G-0003")  # a second try is not marked
+    revise(colleague, study, 2, 5, code=turn.code)  # a second try is not marked
     assert next_assignment(colleague, study) is None
     assert member_of(colleague, study.slug).has_failed
     assert (record_of(study, evaluator), record_of(study, colleague)) == ((1, 1), (0, 1))

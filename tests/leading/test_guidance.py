@@ -79,8 +79,9 @@ def test_a_voter_sees_no_code_or_total_that_could_give_a_check_away(admin, evalu
     page = text_of(client, "vote_next", study)
     assert re.search(r">G-\d+<", page) and "0 of " in page
     set_check(admin, study, "G-0003", "mixed", result="C-02", against="C-01")
+    vote(evaluator, study)
     page = text_of(client, "vote_next", study)
-    assert "G-0" not in page and "0 done" in page
+    assert "G-0" not in page and "1 done" in page
     assert client.get(re.search(r'data-texts="(.+?)"', page)[1]).status_code == 200
 
 

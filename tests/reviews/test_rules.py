@@ -9,7 +9,6 @@ from reviewapp.audit.models import Entry
 from reviewapp.database.transactions import writing
 from reviewapp.leading.bulk_rulings import rule_on_many
 from reviewapp.leading.changes import change_settings, set_work_aside
-from reviewapp.leading.checks import set_check
 from reviewapp.leading.tournaments import start_one
 from reviewapp.method.decisions import Review
 from reviewapp.reviews import workload
@@ -27,7 +26,7 @@ from reviewapp.studies.actions import add_member
 from reviewapp.studies.models import Group, Study
 from reviewapp.studies.queries import candidates_in_order
 from reviewapp.votes.ballots import next_ballot
-from tests.cast import add_groups, flat_scores, make_study, make_user, review_next
+from tests.cast import flat_scores, make_study, make_user, review_next
 from tests.leading.scenes import FIRST, act, dispute, outcome, revise, standing
 from tests.reviews.test_queue import later
 
@@ -129,16 +128,6 @@ def test_a_change_of_plan_leaves_withdrawn_groups_out_of_the_queue(study, admin)
     Study.objects.update(last_group=2)
     change_settings(admin, study, reviews_per_group=3)
     assert list(Ticket.objects.order_by("pk").values_list("capacity", flat=True)) == [3, 3, 0]
-
-
-def test_codes_come_in_no_order_where_a_check_could_stand_out(admin, evaluator):
-    study = make_study(admin, groups=20, evaluators=[evaluator])
-    set_check(admin, study, "G-0020", "mixed", result="C-01")
-    add_groups(study, 20)
-    given = [int(review_next(evaluator, study, 5, 2)[2:]) for _group in range(40)]
-    assert sorted(given) == list(range(1, 41))
-    for numbers in (range(1, 20), range(21, 41)):
-        assert [number for number in given if number in numbers] != list(numbers)
 
 
 def test_no_winner_is_confirmed_in_bulk_over_a_candidate_nobody_scored(study, admin, outsider):

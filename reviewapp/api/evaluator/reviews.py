@@ -17,7 +17,6 @@ from reviewapp.method.scoring import Calculation, Confidence
 from reviewapp.reviews import queue
 from reviewapp.reviews.models import Assignment
 from reviewapp.reviews.submitting import submit_review, version_in_use
-from reviewapp.reviews.viewing import content_code
 from reviewapp.studies.access import member_of
 from reviewapp.studies.models import Member
 from reviewapp.studies.queries import candidates_in_order
@@ -36,6 +35,8 @@ class ShownCandidate(Schema):
 
 
 class ShownGroup(Schema):
+    """Where checks or repeats could stand out, `group` is a code for this one turn: B-17."""
+
     group: str
     prompt: str | list[dict[str, str]]
     context: str | None = None
@@ -98,7 +99,7 @@ def next_group(request: ApiRequest, slug: str) -> Status:
 
 
 def shown_group(request: ApiRequest, member: Member, assignment: Assignment) -> dict:
-    group, code = assignment.group, content_code(member, assignment)
+    group, code = assignment.group, assignment.code
     address = partial(media.media_address, request, member.study, code)
     extras: dict[str, Content | None] = {
         "context": group.context,
@@ -115,8 +116,7 @@ def shown_group(request: ApiRequest, member: Member, assignment: Assignment) -> 
         for candidate in candidates_in_order(group, assignment.order)
     ]
     present = {name: value for name, value in extras.items() if value}
-    named = code if code == group.code else None
-    return {"group": named, "prompt": group.prompt, **present, "candidates": candidates}
+    return {"group": code, "prompt": group.prompt, **present, "candidates": candidates}
 
 
 @router.put(REVIEW, response=Accepted, url_name="review")

@@ -19,9 +19,6 @@ Number = Annotated[int, Path(ge=1, lt=2**63)]
 
 
 class ShownPair(ShownGroup):
-    """In a study with check groups, only a lead is told the `group`."""
-
-    group: str | None  # type: ignore[assignment]
     ballot: int
 
 

@@ -1,5 +1,7 @@
 """An evaluator's own reviews and unfinished work in one study."""
 
+from typing import Any
+
 from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -10,7 +12,7 @@ from reviewapp.pages.access import PageRequest, evaluator_page
 from reviewapp.pages.paging import page_of
 from reviewapp.reviews.models import Assignment
 from reviewapp.reviews.workload import own_assignments
-from reviewapp.studies.codes import group_code
+from reviewapp.studies.codes import group_code, turn_code
 from reviewapp.studies.models import Study
 
 State = Assignment.State
@@ -37,6 +39,8 @@ def own_reviews(request: PageRequest, study: Study) -> HttpResponse:
         Assignment.objects.filter(pk__in=list(page))
         .order_by("-pk")
         .values(
+            "pk",
+            "hides_code",
             "state",
             "touched_at",
             "draft",
@@ -48,8 +52,12 @@ def own_reviews(request: PageRequest, study: Study) -> HttpResponse:
     )
     context = {
         "page": page,
-        "rows": [{**row, "code": group_code(row["number"])} for row in rows],
+        "rows": [{**row, "code": _code(row)} for row in rows],
         "filters": {name: label for name, (label, *_rest) in filters.items()},
         "shown": shown,
     }
     return render(request, "evaluator/history.html", context)
+
+
+def _code(row: dict[str, Any]) -> str:
+    return turn_code(row["pk"]) if row["hides_code"] else group_code(row["number"])

@@ -81,6 +81,6 @@ def _open_discussions(user: User, studies: list[Study]) -> list[Discussion]:
 def _held(user: User, studies: list[Study]) -> Counter[tuple[int, str, str]]:
     rows = Assignment.objects.filter(
         study__in=studies, evaluator=user, state__in=[State.RESERVED, State.SENT_BACK]
-    )
+    ).exclude(purpose=Assignment.Purpose.CHECK)  # a count that rose by one would give it away
     counted = rows.values_list("study", "ticket__kind", "state").annotate(Count("pk"))
     return Counter({(study, kind, state): count for study, kind, state, count in counted})

@@ -44,7 +44,7 @@ def next_group(request: PageRequest, study: Study) -> HttpResponse:
     assignment = queue.next_assignment(request.user, study)
     if assignment is None:
         return nothing_to_do(request, study)
-    return redirect("review", study.slug, assignment.group.code)
+    return redirect("review", study.slug, assignment.code)
 
 
 @evaluator_page()
@@ -54,7 +54,7 @@ def review(request: PageRequest, study: Study, code: str) -> HttpResponse:
     assignment = queue.own_assignment(member, code)
     earlier = workload.own_assignments(member, Assignment.State.SUBMITTED)
     previous = earlier.filter(pk__lt=assignment.pk).select_related("group").first()
-    context = _context(member, assignment, previous.group.code if previous else "")
+    context = _context(member, assignment, previous.code if previous else "")
     is_first = not (member.reviews_done or assignment.draft)
     return render(request, "evaluator/review.html", context | {"is_first": is_first})
 
@@ -134,12 +134,13 @@ def _context(member: Member, assignment: Assignment, previous: str) -> dict[str,
     ) | {
         "member": member,
         "assignment": assignment,
+        "content_code": assignment.code,
         "may_skip": not (is_done or is_qualifying),
         "is_qualifying": is_qualifying,
         "rubric_number": version.number,
-        "address": reverse("review", args=[study.slug, group.code]),
+        "address": reverse("review", args=[study.slug, assignment.code]),
         "previous": previous and reverse("review", args=[study.slug, previous]),
-        "draft_key": f"{study.created_at.timestamp()}:{member.user_id}:{group.code}",
+        "draft_key": f"{study.created_at.timestamp()}:{member.user_id}:{assignment.code}",
         "total": _expected_total(member, in_hand=not is_done),
     }
 

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ('purpose', models.CharField(choices=[('regular', 'Regular'), ('requested', 'Requested'), ('check', 'Check'), ('imported', 'Imported')], default='regular', max_length=10)),
                 ('is_set_aside', models.BooleanField(default=False)),
                 ('is_influenced', models.BooleanField(default=False)),
+                ('hides_code', models.BooleanField(default=False)),
                 ('order', reviewapp.database.fields.CompactJSONField()),
                 ('expires_at', models.DateTimeField(null=True)),
                 ('touched_at', models.DateTimeField(default=django.utils.timezone.now)),

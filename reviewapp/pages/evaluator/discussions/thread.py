@@ -60,6 +60,7 @@ def _about_group(group: Group, reviewers: set[int], user_id: int) -> dict[str, A
         "cards": [(each, score_table(columns, each.code), None) for each in candidates],
         "columns": columns,
         "own": own,
+        "content_code": own.assignment.code if own else group.code,
         "numbers": {column.assignment.evaluator_id: column.number for column in columns},
     }
 

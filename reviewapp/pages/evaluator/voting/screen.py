@@ -17,7 +17,6 @@ from reviewapp.method.votes import RIGHT
 from reviewapp.pages.access import PageRequest, evaluator_page
 from reviewapp.reviews.checking import is_qualification
 from reviewapp.reviews.models import Assignment, Ticket
-from reviewapp.reviews.viewing import content_code
 from reviewapp.reviews.workload import COUNT_UP_TO, next_release
 from reviewapp.studies.access import member_of
 from reviewapp.studies.models import Member, Study
@@ -125,20 +124,17 @@ def _context(member: Member, ballot: Assignment, last: dict[str, Any] | None) ->
         left = member.quota_left
     elif left == COUNT_UP_TO:
         left = 0
-    # A code out of sequence, or a total that rose by one, would give a mixed-in check away.
-    hides_checks = member.study.has_checks and not member.is_lead
-    if hides_checks:
+    if ballot.hides_code:  # a total that rose by one would give a check or a repeat away
         left = member.quota_left or 0
     return {
         "member": member,
         "ballot": ballot,
         "group": ballot.group,
-        "content_code": content_code(member, ballot),
+        "content_code": ballot.code,
         "candidates": candidates_in_order(ballot.group, ballot.order),
         "last": last,
         "reason": "",
         "is_qualifying": is_qualification(ballot),
-        "hides_checks": hides_checks,
         "left": left,
         "total": left and member.reviews_done + left,
     }

@@ -16,7 +16,7 @@ from reviewapp.method.outcomes import Status
 from reviewapp.pages.access import PageRequest, lead_page
 from reviewapp.pages.paging import page_of
 from reviewapp.reviews.queries import outcomes_of
-from reviewapp.studies.codes import group_code, group_number
+from reviewapp.studies.codes import group_code, group_number, turn_number
 from reviewapp.studies.models import Group, Study
 from reviewapp.studies.queries import group_with_code, groups_of
 
@@ -65,6 +65,8 @@ def _chosen_groups(request: PageRequest, study: Study) -> QuerySet[Group]:
     search = request.GET.get("search", "").replace("\0", "").strip()[:160]
     if number := group_number(search.upper()):
         groups = groups.filter(number=number)
+    elif number := turn_number(search.upper()):
+        groups = groups.filter(assignments=number)
     elif search:
         groups = groups.filter(excerpt__icontains=search)
     return groups.order_by("number")
