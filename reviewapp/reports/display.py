@@ -52,6 +52,7 @@ def reliability_context(findings: Findings) -> Context:
             findings.positions or findings.length.prompts or (found and found.severity)
         ),
         "resamples": RESAMPLES,
+        "splits": "",  # a page that can open the candidates behind a figure gives their address
     }
     if found is None:
         return context | {"why_missing": advice.why_missing(findings)}
