@@ -14,8 +14,8 @@ from reviewapp.identity.copying import request_copy
 from reviewapp.identity.importing import Options
 from reviewapp.identity.models import Import
 from reviewapp.identity.tasks import options_of
-from reviewapp.identity.undoing import request_undo
 from reviewapp.identity.uploads import discard_upload, imports_of, job_of, own_import, start_upload
+from reviewapp.leading.unimporting import undo_any_import
 from reviewapp.studies.access import lead_of
 from reviewapp.studies.models import Study
 
@@ -110,13 +110,18 @@ def confirm_import(
 
 
 @router.delete(IMPORT, response={202: ImportStatus, 204: None}, url_name="import")
-def remove_import(request: ApiRequest, slug: str, number: int) -> Status[ImportStatus | None]:
-    """Undoes the latest import of candidates, or discards an upload that was not imported."""
+def remove_import(
+    request: ApiRequest, slug: str, number: int, reason: str = ""
+) -> Status[ImportStatus | None]:
+    """Discards an upload that was not imported, or undoes the latest import of its kind.
+
+    Undoing ratings or votes needs a `reason`.
+    """
     study, batch = _find(request, slug, number)
     if batch.state == Import.State.DRAFT:
         discard_upload(request.auth, own_import(request.auth, number))
         return Status(204, None)
-    request_undo(request.auth, study, number)
+    undo_any_import(request.auth, study, number, reason)
     return Status(202, _status(request, *_find(request, slug, number)))
 
 

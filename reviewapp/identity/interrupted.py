@@ -1,7 +1,7 @@
 """Ratings and votes are checked whole and then stored in parts, so storing can be cut short.
 
 From the first part to the last, their import is `STAGING`, with its file kept and a job that
-finishes it. A study has at most one such import.
+finishes it. A study has at most one import that is that, or `UNDOING`.
 """
 
 from django.db.models import QuerySet
@@ -19,7 +19,10 @@ from reviewapp.studies.models import Study
 
 
 def require_none_half_stored(study: Study, but: int = 0) -> None:
-    if _half_stored(study).exclude(pk=but).exists():
+    state = _half_stored(study).exclude(pk=but).values_list("state", flat=True).first()
+    if state == Import.State.UNDOING:
+        raise Conflict(_("An import of ratings or votes is not yet all undone. See the Data tab."))
+    if state:
         raise Conflict(
             _(
                 "An import of ratings or votes is not yet all stored. If it was interrupted, the "
@@ -29,10 +32,11 @@ def require_none_half_stored(study: Study, but: int = 0) -> None:
 
 
 @writing()
-def begin_storing(study: Study, batch: Import) -> None:
+def begin_storing(study: Study, batch: Import) -> int:
     require_blinded(study)
     require_none_half_stored(study, but=batch.pk)
     Import.objects.filter(pk=batch.pk).update(state=Import.State.STAGING)
+    return batch.pk
 
 
 def finish_interrupted(study: Study, but: int = 0) -> None:
@@ -47,6 +51,5 @@ def finish_interrupted(study: Study, but: int = 0) -> None:
 
 
 def _half_stored(study: Study) -> QuerySet[Import]:
-    return Import.objects.filter(
-        study_id=study.pk, kind=Import.Kind.RATINGS, state=Import.State.STAGING
-    )
+    states = (Import.State.STAGING, Import.State.UNDOING)
+    return Import.objects.filter(study_id=study.pk, kind=Import.Kind.RATINGS, state__in=states)

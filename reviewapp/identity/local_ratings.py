@@ -49,7 +49,7 @@ class LocalImport:
             raise
         return lines
 
-    def _begin(self) -> None:
+    def _begin(self) -> int:
         with self.source.path.open("rb") as file:
             files = [(self.source.name, File(file))]
             self.batch = start_upload(self.actor, self.study, files, Import.Kind.RATINGS)
@@ -67,6 +67,7 @@ class LocalImport:
             options = {"reading": {"encoding": self.source.encoding}}
             Import.objects.filter(pk=self.batch.pk).update(job_id=job.pk, options=options)
         self.attempt = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=1)
+        return self.batch.pk
 
     def _report(self, done: int, total: int, note: str = "") -> None:
         self.progress(done, total, note)

@@ -28,6 +28,7 @@ class Import(models.Model):
         DRAFT = "draft"
         STAGING = "staging"
         DONE = "done"
+        UNDOING = "undoing"  # ratings and votes leave in parts
         UNDONE = "undone"
 
     study_id = models.BigIntegerField(null=True, db_index=True)  # empty until a study is made

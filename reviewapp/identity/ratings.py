@@ -33,9 +33,12 @@ def import_ratings(
     study: Study,
     source: Source,
     progress: Progress = no_progress,
-    before_storing: Callable[[], None] = lambda: None,
+    before_storing: Callable[[], int] = lambda: 0,
 ) -> list[str]:
-    """Checks the whole file before storing any of it. Returns what to tell the user."""
+    """Checks the whole file before storing any of it. Returns what to tell the user.
+
+    `before_storing` gives the number under which the import can be undone.
+    """
     require_admin(actor)
     require_blinded(study)
     if study.is_pairwise:
@@ -51,7 +54,7 @@ def import_ratings(
     reviews, influenced = _reviews(study, source, file.rows)
     _require_no_own_reviews(study, reviews)
     progress(0, len(reviews))
-    before_storing()
+    number = before_storing()
     accounts = accounts_named(actor, {name for _group, name in reviews})
     stored = 0
     for done, batch in enumerate(chunks(sorted(reviews), REVIEWS_PER_TRANSACTION)):
@@ -61,7 +64,9 @@ def import_ratings(
                 for group_id, name in batch
                 if ((group_id, name) not in influenced) == independent
             ]:
-                stored += record_ratings(actor, study, ratings, independent=independent)
+                stored += record_ratings(
+                    actor, study, ratings, independent=independent, number=number
+                )
         with suppress(Cancelled):  # stopping now would leave half of the file imported
             progress(done * REVIEWS_PER_TRANSACTION, len(reviews), _("Storing the ratings"))
     lines = [

@@ -26,6 +26,7 @@ from reviewapp.identity.importing import workspace
 from reviewapp.identity.models import Import, new_secret
 from reviewapp.identity.queries import UPLOADED
 from reviewapp.jobs.models import ACTIVE, Job
+from reviewapp.reviews.models import ImportPart
 from reviewapp.studies.access import require_blinded, require_lead
 from reviewapp.studies.actions import may_create_studies
 from reviewapp.studies.models import Study
@@ -86,6 +87,9 @@ def discard_all(batches: QuerySet[Import]) -> None:
         with writing():
             this = Import.objects.filter(pk=batch.pk)
             this.update(uploads=[])
+            if ImportPart.objects.filter(batch=batch.pk).exists():  # it stays, to be undone
+                this.filter(state=Import.State.DRAFT).update(state=Import.State.DONE)
+                this.update(error="")
             this.filter(state=Import.State.DRAFT, groups=None).delete()
             names = [stored for _name, stored, _size in batch.uploads]
             transaction.on_commit(partial(delete_files, names))
@@ -124,7 +128,7 @@ def job_of(batch: Import) -> Job | None:
 
 def require_waiting(batch: Import) -> None:
     batch.refresh_from_db()
-    if not batch.uploads or batch.state in (Import.State.DONE, Import.State.UNDONE):
+    if not batch.uploads or batch.state not in (Import.State.DRAFT, Import.State.STAGING):
         raise Conflict(_("This has already been imported."))
     if Job.objects.filter(pk=batch.job_id or 0, state__in=ACTIVE).exists():
         raise Conflict(_("These files are still being read. Wait a moment."))

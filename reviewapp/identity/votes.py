@@ -45,7 +45,7 @@ def import_votes(
     study: Study,
     source: Source,
     progress: Progress = no_progress,
-    before_storing: Callable[[], None] = lambda: None,
+    before_storing: Callable[[], int] = lambda: 0,
 ) -> list[str]:
     """Checks the whole file before storing any of it. Returns what to tell the user.
 
@@ -56,16 +56,16 @@ def import_votes(
     require_pairwise(study)
     names: dict[str, str] = {}
     rows = list(_checked_rows(study, source, names, progress))
+    progress(0, len(rows))
+    number = before_storing()  # from here on, no other import changes what is stored
     unchanged, replaced = _compare_with_stored(study, rows)
     new = [row for row in rows if _turn(*row) not in unchanged]
-    progress(0, len(new))
-    before_storing()
     accounts = accounts_named(actor, names.values())
     ids = {name.lower(): user.pk for name, user in accounts.items()}
     for stale in chunks(replaced, VOTES_PER_TRANSACTION):
-        withdraw_votes(actor, study, stale)
+        withdraw_votes(actor, study, stale, number)
     for done, batch in enumerate(chunks(_as_votes(new, ids), VOTES_PER_TRANSACTION)):
-        record_votes(actor, study, batch)
+        record_votes(actor, study, batch, number)
         with suppress(Cancelled):  # stopping now would leave half of the file imported
             progress(done * VOTES_PER_TRANSACTION, len(new), _("Storing the votes"))
     lines = [

@@ -4,7 +4,7 @@ Each evaluator has a cursor per lane. Every ticket up to it is full or has been 
 the next one costs the same at group 90,000 as at group 1.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
@@ -14,7 +14,7 @@ from reviewapp.database.prepared import prepared
 from reviewapp.method.pairing import PAIRS_PER_VISIT
 from reviewapp.reviews.models import Assignment, Ticket
 from reviewapp.reviews.planning import has_no_turn
-from reviewapp.studies.models import Member
+from reviewapp.studies.models import Member, Study
 
 Found = TypeVar("Found")
 
@@ -60,6 +60,12 @@ def _next_ticket(member: Member, kind: str) -> tuple[Ticket | None, dict[str, in
             if found:
                 return found[0], cursors
     return None, cursors
+
+
+def rewind(study: Study, user_ids: Iterable[int]) -> None:
+    """Some tickets behind their cursors are no longer ones that have been theirs."""
+    for member in study.members.filter(user__in=set(user_ids)).exclude(queue_cursors={}):
+        _move(member, {name: 0 for name in member.queue_cursors if ":" in name})
 
 
 def slip_in(

@@ -15,7 +15,7 @@ from reviewapp.method.decisions import Review
 from reviewapp.method.scoring import Scores, asked_scores, calculate, exact_totals
 from reviewapp.reviews import seals
 from reviewapp.reviews.effort import count_imported
-from reviewapp.reviews.models import Assignment, Revision, Ticket
+from reviewapp.reviews.models import Assignment, ImportPart, Revision, Ticket
 from reviewapp.reviews.outcomes import recompute
 from reviewapp.reviews.planning import recount
 from reviewapp.reviews.submitting import new_revision
@@ -23,6 +23,7 @@ from reviewapp.studies.access import require_blinded
 from reviewapp.studies.codes import candidate_codes
 from reviewapp.studies.models import Member, Study
 
+MEMBERS_ADDED = "member.import"
 REVISION_FIELDS = [f.attname for f in Revision._meta.concrete_fields if not f.primary_key]
 
 
@@ -36,16 +37,22 @@ class ImportedRatings(NamedTuple):
 
 @writing()
 def record_ratings(
-    actor: User, study: Study, batch: Sequence[ImportedRatings], *, independent: bool = True
+    actor: User,
+    study: Study,
+    batch: Sequence[ImportedRatings],
+    *,
+    independent: bool = True,
+    number: int = 0,
 ) -> int:
     """Stores a few hundred at a time, and returns how many were new or changed.
 
     Safe to repeat. Changed ratings become a revision; a review made here is never replaced.
     Ratings that are not `independent` count for results, and stay out of reliability.
+    Given the `number` of their import, they can be undone.
     """
     require_admin(actor)
     require_blinded(study)
-    members = members_for(actor, study, {ratings.evaluator_id for ratings in batch})
+    members = members_for(actor, study, {ratings.evaluator_id for ratings in batch}, number)
     assignments = imported_assignments(study, batch, members)
     version = study.current_version
     revisions = []
@@ -63,18 +70,28 @@ def record_ratings(
             revision.is_independent &= independent
             revisions.append(revision)
     if revisions:
-        store_revisions(actor, study, revisions)
+        store_revisions(actor, study, revisions, number)
     return len(revisions)
 
 
-def members_for(actor: User, study: Study, user_ids: set[int]) -> dict[int, Member]:
+def note_part(study: Study, number: int, action: str, entry: int, rows: Iterable[int]) -> None:
+    if number:
+        ImportPart.objects.create(
+            study=study, batch=number, action=action, audit_entry=entry, rows=sorted(rows)
+        )
+
+
+def members_for(
+    actor: User, study: Study, user_ids: set[int], number: int = 0
+) -> dict[int, Member]:
     """Those who are new to the study become its evaluators."""
     members = study.members.filter(user__in=user_ids)
     if new := sorted(user_ids - set(members.values_list("user", flat=True))):
         Member.objects.bulk_create(
             Member(study=study, user_id=pk, role=Member.Role.EVALUATOR) for pk in new
         )
-        record(actor, "member.import", study, users=new)
+        entry = record(actor, MEMBERS_ADDED, study, users=new)
+        note_part(study, number, MEMBERS_ADDED, entry, new)
     return {member.user_id: member for member in members}
 
 
@@ -115,7 +132,7 @@ def imported_assignments(
     return {(a.group_id, a.evaluator_id): a for a in present.select_related("latest")}
 
 
-def store_revisions(actor: User, study: Study, revisions: list[Revision]) -> None:
+def store_revisions(actor: User, study: Study, revisions: list[Revision], number: int = 0) -> None:
     contents = [seals.sealed_content(revision.assignment, revision) for revision in revisions]
     entry = seal(actor, seals.IMPORT, study, contents)
     for revision in revisions:
@@ -126,7 +143,10 @@ def store_revisions(actor: User, study: Study, revisions: list[Revision]) -> Non
         ([getattr(revision, name) for name in REVISION_FIELDS] for revision in revisions),
     )
     assignments = {revision.assignment_id: revision.assignment for revision in revisions}
-    stored = Revision.objects.filter(assignment__in=assignments, audit_entry=entry)
+    stored = Revision.objects.filter(assignment__in=assignments, audit_entry=entry).values_list(
+        "pk", "assignment", "is_independent"
+    )
+    note_part(study, number, seals.IMPORT, entry, (row[0] for row in stored))
     update_rows(
         Assignment,
         ["latest_id", "last_independent_id", "rubric_version_id"],
@@ -137,9 +157,7 @@ def store_revisions(actor: User, study: Study, revisions: list[Revision]) -> Non
                 study.rubric_version_id,
                 owner,
             )
-            for pk, owner, is_independent in stored.values_list(
-                "pk", "assignment", "is_independent"
-            )
+            for pk, owner, is_independent in stored
         ),
     )
     recount(study, {assignment.ticket_id for assignment in assignments.values()})

@@ -157,6 +157,21 @@ class Revision(models.Model):
         return Review(self.scores, self.justifications, self.decision, self.winner, self.rationale)
 
 
+class ImportPart(models.Model):
+    """The rows that one audit entry of an import of ratings or votes covers.
+
+    Undoing it takes them out of their table, and keeps here what that entry sealed.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    batch = models.BigIntegerField(db_index=True)  # the import's number
+    action = models.CharField(max_length=20)
+    audit_entry = models.BigIntegerField()
+    undo_entry = models.BigIntegerField(null=True)
+    rows = CompactJSONField()  # their ids
+    contents = CompactJSONField(default=list)
+
+
 class Ruling(models.Model):
     """A lead's word on a group. A later ruling replaces it in the outcome, and it stays here."""
 

@@ -1,6 +1,8 @@
 """What the audit log vouches for in a review or a ruling, and the check that it still holds."""
 
-from collections.abc import Iterator, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
@@ -9,10 +11,11 @@ from reviewapp.audit.hashing import digest
 from reviewapp.audit.models import Entry
 from reviewapp.audit.verification import seal_faults
 from reviewapp.method.decisions import Justifications
-from reviewapp.reviews.models import Assignment, Outcome, Revision, Ruling
+from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision, Ruling
 from reviewapp.studies.models import Study
 
 SUBMIT, IMPORT = "review.submit", "review.import"
+UNDO_PART = "ratings.undo_part"
 USER_ERASED = "user.erase"
 MAKE, WITHDRAW = "ruling.make", "ruling.withdraw"
 CONFIRM_MANY, ACCEPT_MANY = "ruling.confirm_many", "ruling.accept_many"
@@ -58,8 +61,19 @@ def sealed_content(assignment: Assignment, revision: Revision) -> list[Any]:
     ]
 
 
+def with_undone(action: str, rows: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """For `seal_faults`: the rows, among those that an undone import has taken out."""
+    parts = ImportPart.objects.filter(action=action).exclude(undo_entry=None)
+    kept = parts.order_by("audit_entry").values_list("audit_entry", "contents").iterator(20)
+    undone = ((entry, content) for entry, contents in kept for content in contents)
+    return heapq.merge(rows, undone, key=itemgetter(0))
+
+
 def review_faults() -> Iterator[str]:
-    yield from seal_faults("review", (SUBMIT, IMPORT), _stored_contents())
+    yield from seal_faults("review", (SUBMIT, IMPORT), with_undone(IMPORT, _stored_contents()))
+    parts: Any = ImportPart.objects.exclude(undo_entry=None).order_by("undo_entry")
+    undone = parts.values_list("undo_entry", "audit_entry")
+    yield from seal_faults("undone part of an import", (UNDO_PART,), undone)
     for pk in _misdirected_assignments():
         yield f"Review {pk} no longer points to its last revision."
 

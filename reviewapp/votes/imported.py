@@ -12,7 +12,7 @@ from reviewapp.database.bulk import insert_rows
 from reviewapp.database.transactions import writing
 from reviewapp.errors import Refused
 from reviewapp.reviews.effort import count_imported
-from reviewapp.reviews.imported import add_imported_turns, members_for
+from reviewapp.reviews.imported import add_imported_turns, members_for, note_part
 from reviewapp.reviews.models import Assignment
 from reviewapp.reviews.planning import recount
 from reviewapp.studies.access import require_blinded
@@ -41,12 +41,12 @@ class ImportedVote(NamedTuple):
 
 
 @writing()
-def record_votes(actor: User, study: Study, batch: Sequence[ImportedVote]) -> None:
+def record_votes(actor: User, study: Study, batch: Sequence[ImportedVote], number: int = 0) -> None:
     """The caller has checked them, and left out those that are stored already."""
     require_admin(actor)
     require_blinded(study)
     study.refresh_from_db(fields=["reviews_per_group"])  # a lead may change it during an import
-    members = members_for(actor, study, {vote.evaluator_id for vote in batch})
+    members = members_for(actor, study, {vote.evaluator_id for vote in batch}, number)
     pairs = ensure_pairs(study, [vote.pair for vote in batch])
     ballots = _ballots(study, {(pairs[v.pair], v.evaluator_id): v for v in batch}, members)
     contents = [
@@ -66,20 +66,25 @@ def record_votes(actor: User, study: Study, batch: Sequence[ImportedVote]) -> No
         ("study_id", "audit_entry", *seals.VOTE_FIELDS),
         ((study.pk, entry, *content[len(seals.CAST_BY) :]) for content in contents),
     )
+    # The write lock makes these the study's last votes.
+    stored = Vote.objects.filter(study=study).order_by("-pk").values_list("pk", flat=True)
+    note_part(study, number, seals.IMPORT, entry, stored[: len(batch)])
     count_imported(study, (vote.evaluator_id for vote in batch))
     recount(study, set(pairs.values()))
     settle_pairs(set(pairs.values()))
 
 
 @writing()
-def withdraw_votes(actor: User, study: Study, vote_ids: Sequence[int]) -> None:
+def withdraw_votes(actor: User, study: Study, vote_ids: Sequence[int], number: int) -> None:
     """Imported votes that a newer file replaces. They stay, marked as undone."""
     require_admin(actor)
     require_blinded(study)
     votes = Vote.objects.filter(pk__in=vote_ids, undo_entry=None).order_by("pk")
     if rows := list(votes.values_list("pk", "pair", "assignment__evaluator")):
         ids, pairs, voters = zip(*rows, strict=True)
-        votes.update(undo_entry=seal(actor, seals.UNDO, study, ids))
+        entry = seal(actor, seals.UNDO, study, ids)
+        votes.update(undo_entry=entry)
+        note_part(study, number, seals.UNDO, entry, ids)
         count_imported(study, voters, -1)
         settle_pairs(set(pairs))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.verification import seal_faults
-from reviewapp.reviews.seals import with_words_checked
+from reviewapp.reviews.seals import with_undone, with_words_checked
 from reviewapp.votes.models import ModelVote, PairRuling, Vote
 
 CAST, IMPORT, UNDO = "vote.cast", "vote.import", "vote.undo"
@@ -38,11 +38,12 @@ def vote_content(vote: Vote) -> list[Any]:
 def vote_faults() -> Iterator[str]:
     sealed = (*CAST_BY, *VOTE_FIELDS)
     votes = with_words_checked(Vote.objects.all(), "assignment__evaluator", "reason", sealed)
-    yield from seal_faults("vote", (CAST, IMPORT), votes)
+    yield from seal_faults("vote", (CAST, IMPORT), with_undone(IMPORT, votes))
     rulings = with_words_checked(PairRuling.objects.all(), "lead", "rationale", RULING_FIELDS)
     yield from seal_faults("ruling on a pair", (RULE,), rulings)
     undone: Any = Vote.objects.exclude(undo_entry=None).order_by("undo_entry", "pk")
-    yield from seal_faults("undone vote", (UNDO,), undone.values_list("undo_entry", "pk"))
+    marked = undone.values_list("undo_entry", "pk")
+    yield from seal_faults("undone vote", (UNDO,), with_undone(UNDO, marked))
     judged = ModelVote.objects.order_by("audit_entry").values_list(
         "audit_entry", *MODEL_VOTE_FIELDS
     )

@@ -13,6 +13,7 @@ from reviewapp.lab.sampling import calibration_subjects
 from reviewapp.lab.standing import judge_trust
 from reviewapp.leading.checks import set_check
 from reviewapp.leading.deleting import delete_study
+from reviewapp.leading.unimporting import latest_ratings, undo_any_import
 from reviewapp.method.decisions import Review
 from reviewapp.method.stats.bias import follows_length
 from reviewapp.method.stats.estimate import Estimate
@@ -28,7 +29,17 @@ from reviewapp.votes.voting import cast_vote
 from tests.cast import make_rubric, make_study, make_user, review_next
 from tests.judges.cases import criterion
 from tests.judges.stand_in import Say, by_quality
-from tests.lab.studies import ALONE, command, last_run, make_judge, quality_study, rate, true_scores
+from tests.lab.studies import (
+    ALONE,
+    RUBRIC,
+    command,
+    last_run,
+    make_judge,
+    quality_study,
+    rate,
+    true_scores,
+)
+from tests.reports.studies import write_csv
 
 
 def result():
@@ -247,3 +258,16 @@ def test_a_sampled_group_that_becomes_a_check_is_not_queued_again(admin, mode, a
     set_check(admin, study, "G-0002", "mixed", result="C-01", against=against)
     assert "3 independent reviews" in command("calibrate_judge study judge")
     assert [ticket.capacity for ticket in Ticket.objects.filter(group__is_check=True)] == [0]
+
+
+def test_a_judge_loses_what_it_earned_against_ratings_that_are_undone(admin, tmp_path, run_jobs):
+    study, keys = quality_study(admin, rated=False, **ALONE), RUBRIC.keys
+    quality = ALONE["systems"]["only"]
+    rows = [[n, "only", who, *[quality(n)] * len(keys)] for n in range(64) for who in "abc"]
+    path = write_csv(tmp_path / "r.csv", [["id", "system", "evaluator", *keys], *rows])
+    command(f"import_ratings study {path}")
+    judge = make_judge(admin)
+    assert "gating" in command("calibrate_judge study judge")
+    undo_any_import(admin, study, latest_ratings(study), "The wrong file")
+    run_jobs()
+    assert judge_trust(judge, study).status == "uncalibrated"

@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
                 ('study_id', models.BigIntegerField(db_index=True, null=True)),
                 ('actor_id', models.BigIntegerField()),
                 ('kind', models.CharField(choices=[('candidates', 'Candidates'), ('ratings', 'Ratings'), ('copy', 'Copy'), ('undo', 'Undo'), ('revision', 'Revision'), ('masks', 'Masks')], default='candidates', max_length=10)),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('staging', 'Staging'), ('done', 'Done'), ('undone', 'Undone')], default='draft', max_length=10)),
+                ('state', models.CharField(choices=[('draft', 'Draft'), ('staging', 'Staging'), ('done', 'Done'), ('undoing', 'Undoing'), ('undone', 'Undone')], default='draft', max_length=10)),
                 ('job_id', models.BigIntegerField(null=True)),
                 ('seed', models.CharField(default=reviewapp.identity.models.new_secret, max_length=40)),
                 ('salt', models.CharField(default=reviewapp.identity.models.new_secret, max_length=32)),

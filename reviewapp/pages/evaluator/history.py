@@ -1,5 +1,6 @@
 """An evaluator's own reviews and unfinished work in one study."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import F, Q
@@ -59,5 +60,5 @@ def own_reviews(request: PageRequest, study: Study) -> HttpResponse:
     return render(request, "evaluator/history.html", context)
 
 
-def _code(row: dict[str, Any]) -> str:
+def _code(row: Mapping[str, Any]) -> str:
     return turn_code(row["pk"]) if row["hides_code"] else group_code(row["number"])

@@ -104,6 +104,19 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='reviews.revision'),
         ),
         migrations.CreateModel(
+            name='ImportPart',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', models.BigIntegerField(db_index=True)),
+                ('action', models.CharField(max_length=20)),
+                ('audit_entry', models.BigIntegerField()),
+                ('undo_entry', models.BigIntegerField(null=True)),
+                ('rows', reviewapp.database.fields.CompactJSONField()),
+                ('contents', reviewapp.database.fields.CompactJSONField(default=list)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Ruling',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -9,9 +9,10 @@ from reviewapp.accounts.models import User
 from reviewapp.identity.mask_review import masked_candidates
 from reviewapp.identity.models import Import
 from reviewapp.identity.queries import system_names
-from reviewapp.identity.undoing import latest_import, request_undo
+from reviewapp.identity.undoing import latest_import
 from reviewapp.identity.uploads import imports_of
 from reviewapp.jobs.models import Job
+from reviewapp.leading.unimporting import latest_ratings, undo_any_import
 from reviewapp.method.outcomes import Status
 from reviewapp.pages.access import PageRequest, lead_page
 from reviewapp.pages.paging import page_of
@@ -29,6 +30,7 @@ def overview(request: PageRequest, study: Study) -> HttpResponse:
     jobs = Job.objects.in_bulk([batch.job_id for batch in imports if batch.job_id])
     people = User.objects.in_bulk({batch.actor_id for batch in imports})
     latest = latest_import(study)
+    undoable = (latest and latest.pk, latest_ratings(study))
     context = {
         "candidates": groups_of(study).aggregate(count=Sum("size"))["count"] or 0,
         "systems": len(system_names(study)),
@@ -48,7 +50,7 @@ def overview(request: PageRequest, study: Study) -> HttpResponse:
                 "is_own": batch.actor_id == request.user.pk and batch.kind != Import.Kind.COPY,
                 "candidates": (batch.summary or {}).get("candidates", 0),
                 "job": jobs.get(batch.job_id or 0),
-                "can_undo": latest is not None and batch.pk == latest.pk,
+                "can_undo": batch.pk in undoable,
             }
             for batch in imports
         ],
@@ -89,5 +91,5 @@ def group(request: PageRequest, study: Study, code: str) -> HttpResponse:
 @lead_page(identities=True)
 @require_POST
 def undo(request: PageRequest, study: Study, number: int) -> HttpResponse:
-    request_undo(request.user, study, number)
+    undo_any_import(request.user, study, number, request.POST.get("reason", ""))
     return redirect("data", study.slug)

@@ -33,7 +33,7 @@ def preview(request: PageRequest, number: int) -> HttpResponse:
         request.member = lead_of(request.user, study.slug)
     if job and job.is_active:
         return render(request, "lead/data/working.html", {"job": job, "batch": batch})
-    if study and batch.state in (Import.State.DONE, Import.State.UNDONE):
+    if study and batch.state not in (Import.State.DRAFT, Import.State.STAGING):
         return _finished(request, batch, study)
     summary = batch.summary or {}
     is_ready = bool(summary.get("groups")) and not batch.error

@@ -1,0 +1,191 @@
+import random
+
+import pytest
+from django.core.management import call_command
+
+from reviewapp.errors import Conflict, NotFound, Refused
+from reviewapp.identity import ratings, votes
+from reviewapp.identity.models import Import
+from reviewapp.identity.unblinding import unblind
+from reviewapp.identity.uploads import discard_all
+from reviewapp.jobs.models import Job
+from reviewapp.leading.unimporting import latest_ratings, undo_any_import
+from reviewapp.method.decisions import Review
+from reviewapp.operations.verification import verify_audit
+from reviewapp.reviews.drafts import save_draft
+from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision, Ticket
+from reviewapp.reviews.queries import counted_reviews
+from reviewapp.reviews.queue import next_assignment
+from reviewapp.reviews.submitting import submit_review
+from reviewapp.votes.models import Pair, Vote
+from reviewapp.votes.planning import change_plan
+from tests.cast import flat_scores, review_next
+from tests.reports.studies import study_of, write_csv
+from tests.votes.polling import vote, vote_on_all
+
+SYSTEMS = ["new", "old"]
+RATINGS = ["id", "system", "evaluator", "accuracy", "clarity", "independent"]
+VOTES = ["id", "left", "right", "evaluator", "winner"]
+
+
+@pytest.fixture
+def mode():
+    return "score"
+
+
+@pytest.fixture
+def study(admin, lead, evaluator, tmp_path, mode):
+    return study_of(admin, tmp_path, 4, SYSTEMS, mode=mode, evaluators=[evaluator], leads=[lead])
+
+
+@pytest.fixture
+def load(study, tmp_path, monkeypatch):
+    """Imports what each of the people made of some prompts, and returns the import's number."""
+    monkeypatch.setattr(ratings, "REVIEWS_PER_TRANSACTION", 3)
+    monkeypatch.setattr(votes, "VOTES_PER_TRANSACTION", 3)
+
+    def load(people, prompts=range(4), seed=0):
+        draw, turns = random.Random(seed), [(n, name) for n in prompts for name in people]
+        if study.is_pairwise:
+            rows = [[n, *draw.sample(SYSTEMS, 2), name, "left"] for n, name in turns]
+        else:
+            rows = [
+                [n, system, name, draw.randint(1, 5), 3, draw.choice(["yes", "yes", "no"])]
+                for n, name in turns
+                for system in SYSTEMS
+            ]
+        path = write_csv(tmp_path / "in.csv", [VOTES if study.is_pairwise else RATINGS, *rows])
+        call_command("import_votes" if study.is_pairwise else "import_ratings", "study", path)
+        return Import.objects.latest("pk").pk
+
+    return load
+
+
+@pytest.fixture
+def undo(study, lead, run_jobs):
+    def undo(number):
+        undo_any_import(lead, study, number, "The wrong file")
+        assert [job.state for job in run_jobs()] == ["done"]
+
+    return undo
+
+
+def everything():
+    """All that figures, exports and the queue are made from."""
+    unstamped = [Outcome.objects, Pair.objects.exclude(ticket__taken=0)]
+    return [
+        *(list(each.objects.order_by("pk").values()) for each in (Assignment, Revision, Vote)),
+        *([row | {"version": 0} for row in each.order_by("pk").values()] for each in unstamped),
+        dict(Ticket.objects.exclude(taken=0).values_list("pk", "taken")),
+    ]
+
+
+@pytest.mark.parametrize("mode", ["compare", "score", "pairwise"])
+def test_each_undo_brings_back_all_that_was_before_its_import(study, evaluator, load, undo):
+    def state():
+        return everything(), dict(study.members.values_list("user__username", "reviews_done"))
+
+    if study.is_pairwise:
+        vote(evaluator, study)
+    else:
+        review_next(evaluator, study, 5, 2, decision="confirm" if study.decides else "")
+    before = {}
+    for seed, people in enumerate((["a", "b"], ["b", "c"], ["a", "b", "c"])):
+        found = state()
+        before[load(people, seed=seed)] = found
+    with pytest.raises(Refused, match="Only the latest"):
+        undo(min(before))
+    for number in reversed(before):
+        assert state() != before[number]
+        undo(number)
+        assert state() == before[number]
+        assert verify_audit()["faults"] == []
+    assert latest_ratings(study) is None
+    load(["a", "b"])
+    assert study.members.get(user__username="a").reviews_done == 4
+    assert verify_audit()["faults"] == []
+
+
+@pytest.mark.parametrize("mode", ["score", "pairwise"])
+def test_the_kept_copy_is_sealed(study, load, undo):
+    undo(load(["a"], [0]))
+    part = ImportPart.objects.exclude(contents=[]).get()
+    part.contents[0][1] += 1
+    part.save()
+    assert "no longer matches" in verify_audit()["faults"][0]
+
+
+def test_someone_whom_the_file_named_is_then_given_its_groups(study, evaluator, load, undo):
+    number = load([evaluator.username], [0, 1])
+    given = [review_next(evaluator, study, 5, 2, decision="") for _group in range(2)]
+    assert next_assignment(evaluator, study) is None
+    undo(number)
+    given += [review_next(evaluator, study, 5, 2, decision="") for _group in range(2)]
+    assert len(set(given)) == 4
+
+
+@pytest.mark.parametrize("mode", ["pairwise"])
+def test_undone_votes_give_their_budget_back(study, admin, evaluator, load, undo):
+    change_plan(admin, study, pairing="all", budget=4, repeat_percent=0)
+    number = load([evaluator.username])
+    assert vote_on_all(evaluator, study) == []
+    undo(number)
+    assert len({ballot.group_id for ballot in vote_on_all(evaluator, study)}) == 4
+
+
+def test_what_its_author_wrote_here_stays(study, evaluator, load, undo):
+    number = load([evaluator.username])
+    review = Review(flat_scores(study, 5, 2))
+    submit_review(evaluator, study, "G-0001", review)
+    save_draft(evaluator, study, "G-0002", {"scores.C-01.accuracy": ("4", 1)})
+    undo(number)
+    assert [each.latest.review for each in counted_reviews(study)] == [review]
+    resumed = next_assignment(evaluator, study)
+    assert (resumed.code, list(resumed.draft)) == ("G-0002", ["scores.C-01.accuracy"])
+    assert study.members.get(user=evaluator).reviews_done == 1
+    assert verify_audit()["faults"] == []
+
+
+def test_an_undo_that_stopped_holds_unblinding_up_and_can_go_on(study, admin, lead, load, undo):
+    number = load(["a"])
+    undo_any_import(lead, study, number, "The wrong file")
+    with pytest.raises(Conflict, match="still being worked on"):
+        undo(number)
+    Job.objects.filter(state="queued").update(state="cancelled")
+    with pytest.raises(Conflict, match="not yet all undone"):
+        unblind(admin, study, reason="Done")
+    undo(number)
+    assert not Revision.objects.exists()
+
+
+def test_a_file_that_was_refused_part_way_and_discarded_can_be_undone(load, undo):
+    number = load(["a"])
+    Import.objects.filter(pk=number).update(state="draft")
+    discard_all(Import.objects.filter(pk=number))
+    undo(number)
+    assert not Revision.objects.exists()
+
+
+def test_who_may_undo_and_when(study, admin, lead, evaluator, load):
+    number = load(["a"])
+    with pytest.raises(NotFound):
+        undo_any_import(evaluator, study, number, "Mine")
+    with pytest.raises(Refused, match="Give a reason"):
+        undo_any_import(lead, study, number, " ")
+    unblind(admin, study, reason="Done")
+    with pytest.raises(Refused, match="unblinded"):
+        undo_any_import(lead, study, number, "Too late")
+
+
+def test_a_lead_undoes_from_the_page_or_the_api(study, lead, load, client_for, api_for, run_jobs):
+    first, second = load(["a"]), load(["b"])
+    client, api = client_for(lead), api_for(lead)
+    address = f"/s/study/data/undo/{second}/"
+    assert address in client.get("/s/study/data/").text
+    client.post(address, {"reason": "The wrong file"})
+    run_jobs()
+    assert api.delete(f"/api/v1/studies/study/imports/{first}?reason=Wrong").status_code == 202
+    run_jobs()
+    listed = api.get("/api/v1/studies/study/imports").json()
+    assert [each["state"] for each in listed] == ["undone", "undone", "done"]
+    assert not Revision.objects.exists()
