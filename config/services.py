@@ -28,7 +28,7 @@ def database(folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
         )
-    settings = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
+    settings = env.db("DATABASE_URL", engine="reviewapp.database.postgresql")
     # A short `reconnect_timeout` keeps the pool from backing off for minutes after an outage.
     pool = {"min_size": 1, "max_size": 20, "timeout": 10, "reconnect_timeout": 2}
     settings["OPTIONS"] = {"connect_timeout": 5, **settings.get("OPTIONS", {}), "pool": pool}
