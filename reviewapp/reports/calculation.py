@@ -99,7 +99,7 @@ class Calculation:
         reviews = self._read(self.independent, "last_independent", 0, 25)
         self._measure_reliability(reviews)
         if self.study.is_unblinded:
-            if len(reviews.totals) > SCORES_IN_ONE_PASS:
+            if len(reviews.counted) > SCORES_IN_ONE_PASS:
                 self.bootstrap.run()
             if self._any_revised_later():
                 reviews = self._read(self.counted, "latest", 25, 35)

@@ -33,7 +33,7 @@ class Reviews:
 
     ratings: Ratings  # as given: a criterion behind a failed gate has no score
     counted: Array  # as they count: it is a 1
-    totals: Array
+    totals: Array  # by candidate: the mean of its reviews, or NaN
     decisions: Array  # rows: group, evaluator, and the winner's number from 0 and place on screen
 
 
@@ -86,7 +86,8 @@ def read_reviews(
         scores=as_given,
     )
     totals = _totals(as_counted, np.repeat(versions, sizes), rubrics, keys)
-    return Reviews(all_ratings, as_counted, totals, np.array(decisions, np.intp).reshape(-1, 4).T)
+    means = _means(candidate, totals, len(layout.group_of))
+    return Reviews(all_ratings, as_counted, means, np.array(decisions, np.int32).reshape(-1, 4).T)
 
 
 def _totals(
@@ -124,8 +125,7 @@ def measure_reviews(
 
     won = group[place != TIE]
     findings.positions = position_wins(place[place != TIE], layout.size[won], layout.prompt[won])
-    lengths = layout.per_candidate("length", media__isnull=True)
-    totals = _means(ratings.candidate, reviews.totals, len(lengths))
+    lengths, totals = layout.per_candidate("length", media__isnull=True), reviews.totals
     texts = np.flatnonzero((lengths >= 0) & ~np.isnan(totals))
     prompts = layout.prompt[layout.group_of[texts]]
     [findings.length] = bootstrap.add(correlation_figure(lengths[texts], totals[texts], prompts))
@@ -142,8 +142,7 @@ def scores_and_games(reviews: Reviews, layout: Layout, system: Array) -> tuple[S
             winner[group] = DRAWN
         elif status in (Status.CONFIRMED, Status.OVERRIDDEN):
             winner[group] = system[layout.first_candidate[group] + candidate_number(code) - 1]
-    ratings, count = reviews.ratings, len(system)
-    totals = _means(ratings.candidate, reviews.totals, count)
+    ratings, totals, count = reviews.ratings, reviews.totals, len(system)
     rated = np.flatnonzero(~np.isnan(totals) & usable[layout.group_of] & (system >= 0))
     criteria = {
         key: _means(ratings.candidate, column, count)[rated]

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from reviewapp.method.decisions import EXCLUDE
 from reviewapp.method.rubric import Rubric
 from reviewapp.method.scoring import Scores, counted_scores, verdict
 from reviewapp.reports.queries import in_groups
-from reviewapp.reviews.models import Outcome
+from reviewapp.reviews.models import Outcome, Ruling
 from reviewapp.reviews.queries import counted_reviews, outcomes_of
 from reviewapp.studies.models import Study
 
@@ -45,7 +47,10 @@ def group_details(
 ) -> list[GroupDetails]:
     """As many groups as make a readable document, those that needed resolving first."""
     reviewed = outcomes_of(study).filter(reviews__gt=0, group__is_check=False)
-    resolved = reviewed.exclude(ruling=None).exclude(ruling__rationale="")
+    explained = Ruling.objects.exclude(rationale="")
+    stands = reviewed.filter(pk=OuterRef("pk"), ruling__isnull=False).exclude(ruling__rationale="")
+    # Starting from the rulings spares a look at every group of the study.
+    resolved = Outcome.objects.filter(Exists(stands), pk__in=explained.values("group"))
     chosen, rows = {}, 0
     for outcomes in (resolved.order_by("number"), reviewed.order_by("attention", "number")):
         for pk, reviews, size in outcomes.values_list("pk", "reviews", "group__size")[:MOST_ROWS]:

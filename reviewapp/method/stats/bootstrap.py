@@ -22,7 +22,7 @@ SEED = 0
 OWN_DRAWS_UP_TO = 128
 MAX_WAITING_BYTES = 110_000_000  # each early run repeats all the draws
 BYTES_PER_FIGURE = 3000  # generous, so that a crowd's pairs do not all wait at once
-COUNTS_PER_STEP = 9_600_000
+COUNT_BYTES_PER_STEP = 26_000_000
 TOTALS_PER_STEP = 2_000_000
 PROMPTS_PER_PRODUCT = 16_384
 
@@ -130,7 +130,7 @@ class _Batch:
     def _one_by_one(self, resamples: int, seed: int) -> Iterator[float]:
         """Small figures come in thousands: all the counts fit in memory, but not all the draws."""
         [counts] = resample_counts(self.prompts, resamples, seed, resamples)
-        by_prompt = np.ascontiguousarray(counts.T)
+        by_prompt = np.ascontiguousarray(counts.T, np.float32)
         for done, figure in enumerate(self.figures, 1):
             step = max(1, TOTALS_PER_STEP // figure.sums.shape[0])
             parts = (figure.sums @ by_prompt[:, n : n + step] for n in range(0, resamples, step))
@@ -141,17 +141,18 @@ class _Batch:
             yield done / len(self.figures)
 
     def _together(self, resamples: int, seed: int) -> Iterator[float]:
-        matrix = _SharedRows(self.shared, self.prompts)
         # One block, which goes back to the system afterwards: thousands of small ones would not.
         ends = np.cumsum([len(figure.estimates) for figure in self.figures])
         draws = np.split(np.empty((ends[-1], resamples), np.float32), ends[:-1])
         totals_per_resample = max(self.tallest, len(self.places))
         has_own, start = any(figure.rows is None for figure in self.figures), 0
-        counts_per_resample = self.prompts * (3 if has_own else 2)  # sparse sums need a copy
-        step = min(COUNTS_PER_STEP // counts_per_resample, TOTALS_PER_STEP // totals_per_resample)
+        widened = self.prompts if has_own else min(self.prompts, PROMPTS_PER_PRODUCT)
+        # Products are quickest in multiples of 16 resamples.
+        fitting = COUNT_BYTES_PER_STEP // (2 * self.prompts + 4 * widened)
+        step = min(fitting - fitting % 16 or fitting, TOTALS_PER_STEP // totals_per_resample)
         for counts in resample_counts(self.prompts, resamples, seed, step):
-            by_prompt = np.ascontiguousarray(counts.T) if has_own else counts.T
-            products, end = matrix.times(by_prompt), start + len(counts)
+            products, end = _products(self.shared, counts), start + len(counts)
+            by_prompt = np.ascontiguousarray(counts.T, np.float32) if has_own else counts.T
             for figure, drawn in zip(self.figures, draws, strict=True):
                 if figure.rows is None:
                     totals = figure.sums @ by_prompt[: figure.sums.shape[1]]
@@ -166,39 +167,28 @@ class _Batch:
                 set_interval(estimate, row)
 
 
-class _SharedRows:
-    """A matrix whose rows of small whole numbers stay one byte wide until they are multiplied."""
-
-    def __init__(self, rows: list[Array], prompts: int) -> None:
-        """Empties `rows`, so that they are not held twice."""
-        self.height = len(rows)
-        self.parts = []
-        for kind in (np.int8, np.float32):
-            places = [place for place, row in enumerate(rows) if row.dtype == kind]
-            part = np.zeros((len(places), prompts), kind)
-            for line, place in zip(part, places, strict=True):
-                line[: len(rows[place])], rows[place] = rows[place], np.empty(0)
-            self.parts.append((places, part))
-        rows.clear()
-
-    def times(self, by_prompt: Array) -> Array:
-        products = np.empty((self.height, by_prompt.shape[1]), np.float32)
-        for places, part in self.parts:
-            spans = (
-                slice(n, n + PROMPTS_PER_PRODUCT)
-                for n in range(0, len(by_prompt), PROMPTS_PER_PRODUCT)
-            )
-            products[places] = sum(
-                part[:, span].astype(np.float32, copy=False) @ by_prompt[span] for span in spans
-            )
-        return products
+def _products(rows: list[Array], counts: Array) -> Array:
+    """Both sides stay one byte wide where they can, and are widened a few prompts at a time."""
+    products = np.zeros((len(rows), len(counts)), np.float32)
+    kinds = [[n for n, row in enumerate(rows) if row.dtype == k] for k in (np.int8, np.float32)]
+    for start in range(0, counts.shape[1], PROMPTS_PER_PRODUCT):
+        span = slice(start, start + PROMPTS_PER_PRODUCT)
+        by_prompt = counts[:, span].astype(np.float32).T
+        for places in kinds:
+            block = np.zeros((len(places), len(by_prompt)), np.float32)
+            for line, place in zip(block, places, strict=True):
+                part = rows[place][span]
+                line[: len(part)] = part
+            products[places] += block @ by_prompt
+    return products
 
 
 def resample_counts(prompts: int, resamples: int, seed: int, step: int) -> Iterator[Array]:
     """How often each prompt is drawn, `step` resamples at a time. A matrix is soon overwritten."""
     random = np.random.default_rng(seed)
     step = max(1, min(step, resamples))
-    matrices = cycle([np.empty((step, prompts), np.float32) for _ in range(2)])
+    # A byte is enough: the chance that a prompt is drawn 256 times in one resample is under 1e-500.
+    matrices = cycle([np.empty((step, prompts), np.uint8) for _ in range(2)])
     rows_in_cache = max(1, 16_384 // prompts)
 
     def draw(start: int) -> Array:

@@ -76,19 +76,22 @@ def conger_figure(
     scores: Array, raters: Array, prompts: Array, others: Array, points: Array
 ) -> Figure:
     """One item per score. `others` counts, by score, the other ratings of the same candidate."""
+    observed = sum_by(prompts, _observed(scores, others, points))
     squares = (points**2).sum(axis=0)
-    distances = (squares[:, None] + squares - 2 * points.T @ points)[:, 1:]
-    apart = np.zeros(len(scores))
+    per_score = np.vstack([np.ones_like(squares), squares, points])
+    own = (quantity[scores] for quantity in per_score.astype(np.int8))
+    return Figure(_by_rater(observed, own, raters, prompts), partial(_conger, len(per_score)))
+
+
+def _observed(scores: Array, others: Array, points: Array) -> Iterator[Array]:
+    """Weighted so that each candidate counts once, however many people scored it."""
+    distances = ((points[:, :, None] - points[:, None, 1:]) ** 2).sum(axis=0).astype(np.int32)
+    apart, peers = np.zeros((2, len(scores)), np.int32)
     for to_score, count in zip(distances.T, others.T, strict=True):
         apart += to_score[scores] * count
-    peers = others.sum(axis=1, dtype=float)
-    apart /= peers * (peers + 1)
-    # Weighted so that each candidate counts once, however many people scored it.
-    observed = sum_by(prompts, [1 / (peers + 1), apart])
-    del peers, apart
-    per_score = np.vstack([np.ones_like(squares), squares, points])
-    own = (quantity[scores] for quantity in per_score)
-    return Figure(_by_rater(observed, own, raters, prompts), partial(_conger, len(per_score)))
+        peers += count
+    yield 1 / (peers + 1)
+    yield apart / (peers * (peers + 1.0))
 
 
 def _by_rater(observed: Array, own: Iterator[Array], raters: Array, prompts: Array) -> Any:

@@ -1,5 +1,6 @@
 """Cohen's kappa for each pair of evaluators, and for each evaluator against all the others."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,15 +87,24 @@ def against_others(
     tally: Tally, names: list[str], points: Array, bootstrap: Bootstrap
 ) -> list[PairAgreement]:
     """Each score is paired with every other person's score of the same candidate."""
-    squares, found = (points**2).sum(axis=0), []
+    found = []
     gap = np.abs(np.arange(CATEGORIES + 1)[:, None] - np.arange(1, CATEGORIES + 1))
     for evaluator, rows in rows_by(tally.evaluator).items():
-        score, others = tally.score[rows], tally.others[rows].astype(float)
-        peers, ours, theirs = others.sum(axis=1), points[:, score], points[:, 1:] @ others.T
-        both_squares = peers * squares[score] + others @ squares[1:]
-        quantities = [peers, both_squares, (ours * theirs).sum(axis=0), *(ours * peers), *theirs]
-        sums = sum_by(tally.prompt[rows], quantities)
-        kappa, size = bootstrap.add(Figure(sums, cohen_statistic))[0], int(peers.sum())
-        exact, near = (float(others[gap[score] <= most].sum()) / size for most in (0, 1))
+        score, others = tally.score[rows], tally.others[rows]
+        sums = sum_by(tally.prompt[rows], _quantities_against(score, others, points))
+        kappa, size = bootstrap.add(Figure(sums, cohen_statistic))[0], int(sums[0].sum())
+        exact, near = (int((others * (gap <= most)[score]).sum()) / size for most in (0, 1))
         found.append(PairAgreement([names[evaluator]], kappa, exact, near, size))
     return found
+
+
+def _quantities_against(score: Array, others: Array, points: Array) -> Iterator[Array]:
+    """`cohen_quantities`, summed over the other scores of each candidate."""
+    squares, others = (points**2).sum(axis=0), others.astype(float)
+    peers, ours, theirs = others @ np.ones(CATEGORIES), points[:, score], points[:, 1:] @ others.T
+    yield peers
+    yield peers * squares[score] + others @ squares[1:]
+    del others
+    yield (ours * theirs).sum(axis=0)
+    yield from ours * peers
+    yield from theirs

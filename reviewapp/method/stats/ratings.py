@@ -41,11 +41,13 @@ class Ratings:
     def tally(self, column: int) -> "Tally":
         scores = self.scores[:, column]
         is_shared = np.bincount(self.candidate, scores > 0) > 1
-        rows = (scores > 0) & is_shared[self.candidate]
+        counted = (scores > 0) & is_shared[self.candidate]
+        rows = slice(None) if counted.all() else counted  # a slice copies nothing
         unit, units = numbered(self.candidate[rows])
         score, prompt = scores[rows], self.prompt[rows]
         cells = np.bincount(unit * CATEGORIES + score - 1, minlength=units * CATEGORIES)
         counts = cells.astype(np.min_scalar_type(cells.max(initial=0))).reshape(units, CATEGORIES)
+        del cells
         others = counts[unit]
         others -= score[:, None] == np.arange(1, CATEGORIES + 1, dtype=np.uint8)
         unit_prompt = np.zeros(units, prompt.dtype)

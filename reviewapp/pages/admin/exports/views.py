@@ -1,5 +1,6 @@
 """The Export tab: what is in the data set, what is held back, and the files made so far."""
 
+from collections import Counter
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -42,15 +43,17 @@ def exports(request: PageRequest, study: Study) -> HttpResponse:
         ],
     }
     if study.mode != Study.Mode.PAIRWISE:
-        context |= _held_back_groups(request, study)
+        context |= _held_back_groups(request, study, counts)
     return render(request, "admin/exports.html", context)
 
 
-def _held_back_groups(request: PageRequest, study: Study) -> dict[str, Any]:
+def _held_back_groups(request: PageRequest, study: Study, counts: Counter[str]) -> dict[str, Any]:
     reason = request.GET.get("reason", "")
     held = standings(study).filter(Q(held_back=reason) if reason in REASONS else ~Q(held_back=""))
     rows = held.order_by("number").values_list("pk", "held_back")
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    pages = Paginator(rows, PAGE_SIZE)
+    pages.count = counts[reason] if reason in REASONS else counts.total() - counts[""]
+    page = pages.get_page(request.GET.get("page"))
     groups = Group.objects.only("number", "excerpt", "invalid_reason").in_bulk([r[0] for r in page])
     return {
         "reason": reason,
