@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reviewapp.errors import Refused
+from reviewapp.formats.judgement_table import JudgementTable
 from reviewapp.formats.tables import Source, Table, fold
 from reviewapp.formats.tables.columns import Column, label_columns
 from reviewapp.method.rubric import SCALE
@@ -55,7 +56,7 @@ class RatingsFile:
 
 def read_ratings(source: Source, criteria: Sequence[str] | None = None) -> RatingsFile:
     """Without `criteria`, every other column in which most values are scores is one."""
-    table = Table(source, {*REQUIRED, *map(fold, criteria or ())})
+    table = JudgementTable(source, {*REQUIRED, *map(fold, criteria or ())})
     lines, columns = label_columns(table, REQUIRED)
     blank = Column([""], np.zeros(len(lines), np.int32))
     who = {name: columns.pop(name, blank) for name in WHO}

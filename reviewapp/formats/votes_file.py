@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reviewapp.formats.judgement_table import JudgementTable
 from reviewapp.formats.ratings_file import INDEPENDENT
-from reviewapp.formats.tables import Source, Table
+from reviewapp.formats.tables import Source
 from reviewapp.method.votes import LEFT_SHARE
 
 REQUIRED = ("id", "left", "right", "evaluator", "winner")
@@ -24,7 +25,7 @@ class VoteLine(NamedTuple):
 
 
 def read_votes(source: Source) -> Iterator[VoteLine]:
-    for count, (line, cells) in enumerate(Table(source, REQUIRED).labels(REQUIRED), 1):
+    for count, (line, cells) in enumerate(JudgementTable(source, REQUIRED).labels(REQUIRED), 1):
         if count > MAX_VOTES:
             raise source.refusal(line, f"a file takes at most {MAX_VOTES:,} votes. Split it.")
         left, right = cells["left"], cells["right"]

@@ -1,0 +1,40 @@
+"""A table of ratings or votes, whose columns may go by other usual names."""
+
+from collections.abc import Collection
+
+from reviewapp.formats.candidates.columns import USUAL_NAMES
+from reviewapp.formats.tables import Source, Table, fold
+from reviewapp.formats.tables.grids import Rows
+
+OTHER_NAMES = {role: USUAL_NAMES[role].split() for role in ("id", "system", "sample")} | {
+    "evaluator": [
+        f"{person}{suffix}"
+        for person in ("evaluator", "rater", "annotator", "reviewer", "voter", "worker")
+        for suffix in ("", "_id")
+    ]
+}
+
+
+class JudgementTable(Table):
+    """A role goes to the first of its names that the file has, unless that name is `expected`."""
+
+    def __init__(self, source: Source, expected: Collection[str]) -> None:
+        roles = {
+            role: names for role, names in OTHER_NAMES.items() if role in {*expected, "sample"}
+        }
+        super().__init__(source, {*expected, *(name for each in roles.values() for name in each)})
+        written = {fold(name): name for name in Table(source, self.expected).columns}
+        self._renamed = {}
+        for role, names in roles.items():
+            others = [name for name in names if name in written and name not in expected]
+            if others and role not in written:
+                self._renamed[written[others[0]]] = role
+
+    def __iter__(self) -> Rows:
+        rows, renamed = super().__iter__(), self._renamed
+        if not renamed:
+            return rows
+        return (
+            (line, {renamed.get(name, name): value for name, value in cells.items()})
+            for line, cells in rows
+        )

@@ -1,0 +1,30 @@
+import pytest
+
+from reviewapp.formats.ratings_file import read_ratings
+from reviewapp.formats.tables import Source
+from reviewapp.formats.votes_file import read_votes
+
+
+def source(folder, text):
+    (folder / "in.csv").write_text(text)
+    return Source(folder / "in.csv")
+
+
+@pytest.mark.parametrize("criteria", [None, ["accuracy"]])
+@pytest.mark.parametrize(
+    "header", ["ID,Model,Rater", "A title\nQuestion ID,checkpoint,worker_id", "id,system,evaluator"]
+)
+def test_ratings_columns_go_by_their_usual_names(tmp_path, header, criteria):
+    [row] = read_ratings(source(tmp_path, f"{header},accuracy\n1,2,3,4"), criteria).rows
+    assert (row.id, row.system, row.evaluator, row.scores) == ("1", "2", "3", {"accuracy": 4})
+
+
+def test_the_proper_name_and_a_criterion_come_first(tmp_path):
+    text = "id,model,system,reviewer,worker\n1,other,new,4,e"
+    [row] = read_ratings(source(tmp_path, text), ["reviewer"]).rows
+    assert (row.system, row.evaluator, row.scores) == ("new", "e", {"reviewer": 4})
+
+
+def test_so_do_those_of_votes(tmp_path):
+    [row] = read_votes(source(tmp_path, "prompt_id,left,right,Annotator,winner\n1,a,b,e,tie"))
+    assert (row.id, row.evaluator) == ("1", "e")
