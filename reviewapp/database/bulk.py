@@ -50,7 +50,7 @@ def _sqlite_insert(
     """A value that all the rows have is sent once. None and False are slow to send."""
     first, *others = columns
     count = len(columns[first])
-    same = defaults | {f: columns[f][0] for f in others if columns[f].count(columns[f][0]) == count}
+    same = defaults | {field: columns[field][0] for field in others if _all_equal(columns[field])}
     varying = {field: values for field, values in columns.items() if field not in same}
     marks = ", ".join([f"({', '.join('?' * len(varying))})"] * count)
     return (
@@ -58,6 +58,10 @@ def _sqlite_insert(
         f"SELECT *{', ?' * len(same)} FROM (VALUES {marks})",
         [*same.values(), *chain.from_iterable(zip(*varying.values(), strict=True))],
     )
+
+
+def _all_equal(values: Row) -> bool:
+    return values[0] == values[-1] and values.count(values[0]) == len(values)
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -103,8 +107,8 @@ def _as_columns(fields: Sequence[models.Field], rows: Iterable[Row]) -> Iterator
 
 
 def _converted(field: models.Field, values: Row) -> Row:
-    if isinstance(field, CompactJSONField) and values.count(None) < len(values):
-        return list(map(field.get_prep_value, values))
+    if isinstance(field, CompactJSONField):
+        return field.prepare_all(values)
     if isinstance(field, models.DateTimeField):
         return list(map(connections["default"].ops.adapt_datetimefield_value, values))
     return values

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -11,7 +12,10 @@ class CompactJSONField(models.Field):
         return "TextField"
 
     def get_prep_value(self, value: Any) -> str | None:
-        return None if value is None else orjson.dumps(value).decode()
+        return self.prepare_all([value])[0]
+
+    def prepare_all(self, values: Iterable[Any]) -> list[str | None]:
+        return [None if value is None else orjson.dumps(value).decode() for value in values]
 
     def from_db_value(self, value: str | None, *_: Any) -> Any:
         return None if value is None else orjson.loads(value)

@@ -63,6 +63,10 @@ class Masker:
         self._clues = AhoCorasick(list(self._by_clue))
         self._has_ascii_clues = any(map(str.isascii, self._by_clue))
 
+    def finds_names(self, contents: Iterable[Content]) -> bool:
+        """If not, `mask` would change none of them."""
+        return bool(self._matches("\n".join(map(plain_text, contents))))
+
     def mask(self, content: Content, prompt: Content = "") -> tuple[Content, list[str]]:
         """The content as evaluators may see it, and what was hidden. The prompt's names stay."""
         if isinstance(content, str):

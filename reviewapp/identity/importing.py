@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 from django.conf import settings
@@ -127,10 +128,10 @@ def _read(
     )
     read_candidates(files, options.columns, reading)
     summary.layout = reading.layout
-    for count, record in enumerate(reading.records):
-        plan.pool.add(record)
-        if count % 1000 == 0:
-            progress(0, 0, note % f"{count:,}")
+    records = iter(reading.records)
+    for first in records:
+        progress(0, 0, note % f"{plan.pool.count:,}")
+        plan.pool.add(chain([first], islice(records, 999)))
     summary.notes += files.notes
     if not plan.pool.count:
         causes = [*summary.unmatched.first[:3], *summary.failed.first[:3]]

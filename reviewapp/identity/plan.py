@@ -29,7 +29,8 @@ class PlannedGroup:
     records: list[Record]
     shared: Shared
     choices: dict[str, str]
-    candidates: list[Shown]
+    altered: list[Shown]
+    """Empty when each candidate is shown as its bare output, as in most groups."""
     lengths: list[int]
     earlier: StoredGroup | None
     probes: dict[Attachment, Probe] = field(default_factory=dict)
@@ -61,8 +62,7 @@ class Plan:
 
     def add(self, group: StoredGroup, records: list[Record]) -> None:
         self.earlier[group.key, group.sample] = group
-        for record in records:
-            self.pool.add(record, group.key)
+        self.pool.add(records, group.key)
 
     def shuffle(self, seed: str, *, unchanged_too: bool = False) -> None:
         self.slots = self.pool.shuffle(seed, unchanged_too=unchanged_too)
@@ -78,19 +78,20 @@ class Plan:
         masker, tells = masker_for(self.study, self.pool.systems), Tells()
         probes: dict[str, list[Probe]] = defaultdict(list)
         for slot in self.slots:
-            records = self.pool.records(slot)
+            records = self.pool.records(slot.places)
             shared = shared_by(records)
             earlier = self.earlier.get((slot.key, slot.sample))
             choices = self._choices(shared, earlier) if shared.differing else {}
-            public = public_text(shared.prompt, shared.context)
-            candidates = [
-                shown(
-                    masker, record.output, choices and shown_with(record, shared, choices), public
-                )
-                for record in records
-            ]
-            lengths = [length_of(record.output) for record in records]
-            group = PlannedGroup(slot, records, shared, choices, candidates, lengths, earlier)
+            outputs = [record.output for record in records]
+            altered = []
+            if choices or masker.finds_names(outputs):
+                public = public_text(shared.prompt, shared.context)
+                altered = [
+                    shown(masker, record.output, shown_with(record, shared, choices), public)
+                    for record in records
+                ]
+            lengths = list(map(length_of, outputs))
+            group = PlannedGroup(slot, records, shared, choices, altered, lengths, earlier)
             self._probe(group, probes)
             self._count(group, tells)
             yield group
@@ -134,27 +135,26 @@ class Plan:
             summary.lone.add(group.records[0].where)
         for name in group.shared.differing:
             self._count_difference(name, group)
-        # What the study already has is blinded, so only the new candidates are described.
-        for record, candidate, length in zip(
-            group.records, group.candidates, group.lengths, strict=True
-        ):
-            if not record.imported_in:
-                self._count_candidate(record, candidate, length, tells)
+        self._count_candidates(group, tells)
 
-    def _count_candidate(self, record: Record, candidate: Shown, length: int, tells: Tells) -> None:
-        counts = self.summary.systems.get(record.system)
-        if counts is None:
-            counts = self.summary.systems[record.system] = SystemCounts()
-        self.summary.candidates += 1
-        counts.candidates += 1
-        counts.empty += not (record.output or record.file)
-        counts.characters += length
-        if counts.candidates - counts.empty <= TEXTS_PER_SYSTEM:
-            tells.see(record.system, record.output)
-        if candidate.hidden:
-            counts.masked += 1
-            before, name, after = passages(candidate)[0]
-            self.summary.masks.add(f"{record.system}: {before}⟦{name}⟧{after}")
+    def _count_candidates(self, group: PlannedGroup, tells: Tells) -> None:
+        summary = self.summary
+        for index, record in enumerate(group.records):
+            if record.imported_in:  # it is blinded already, and must not be described
+                continue
+            counts = summary.systems.get(record.system)
+            if counts is None:
+                counts = summary.systems[record.system] = SystemCounts()
+            summary.candidates += 1
+            counts.candidates += 1
+            counts.empty += not (record.output or record.file)
+            counts.characters += group.lengths[index]
+            if counts.candidates - counts.empty <= TEXTS_PER_SYSTEM:
+                tells.see(record.system, record.output)
+            if group.altered and (candidate := group.altered[index]).hidden:
+                counts.masked += 1
+                before, name, after = passages(candidate)[0]
+                summary.masks.add(f"{record.system}: {before}⟦{name}⟧{after}")
 
     def _count_difference(self, name: str, group: PlannedGroup) -> None:
         if name not in self.summary.differing:

@@ -1,7 +1,7 @@
 """Writing planned groups in short transactions, under numbers that nobody can reach yet."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -115,9 +115,8 @@ class Staging:
         with self.claim.transaction():
             insert_rows(Group, GROUP_FIELDS, rows)
             ids: dict[int, int] = {}
-            for span in ((first_new, self.last_new), (top - len(replaced) + 1, top)):
-                staged = Group.objects.filter(study=self.study, number__range=span)
-                ids.update(staged.values_list("number", "pk"))
+            for first, last in ((first_new, self.last_new), (top - len(replaced) + 1, top)):
+                ids.update(_numbered_ids(self._study_id, first, last) if first <= last else ())
             self._insert_candidates(batch, [ids[row[1]] for row in rows], files)
         self.replacements |= {old: (ids[number], number) for number, old in replaced.items()}
         self.heirs |= {replaced[number]: ids[number] for number in inheriting}
@@ -149,7 +148,10 @@ class Staging:
         for group, pk, own_files in zip(batch, ids, files, strict=True):
             pairs = []
             for number, record in enumerate(group.records, start=1):
-                uid, (output, shown_with, hidden) = next(uids), group.candidates[number - 1]
+                uid = uids.pop()
+                output, shown_with, hidden = (
+                    group.altered[number - 1] if group.altered else (record.output, None, ())
+                )
                 media = own_files[number].media if number in own_files else None
                 length = group.lengths[number - 1]
                 candidates.append(
@@ -191,8 +193,13 @@ class Staging:
         return details
 
 
-def _random_ids(count: int) -> Iterator[int]:
-    return (value >> 1 for value in memoryview(secrets.token_bytes(8 * count)).cast("Q"))
+def _numbered_ids(study_id: int, first: int, last: int) -> Iterable[tuple[int, int]]:
+    staged = Group.objects.filter(study=study_id, number__range=(first, last))
+    return staged.values_list("number", "pk")
+
+
+def _random_ids(count: int) -> list[int]:
+    return [value >> 1 for value in memoryview(secrets.token_bytes(8 * count)).cast("Q")]
 
 
 def _excerpt(prompt: Content) -> str:

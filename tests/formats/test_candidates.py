@@ -25,9 +25,8 @@ class Imported:
         read_candidates(Files(paths, workspace), columns, self.reading)
         with tempfile.TemporaryFile() as scratch:
             self.pool = Pool(scratch)
-            for record in self.reading.records:
-                self.pool.add(record)
-            self.groups = [self.pool.records(slot) for slot in self.pool.shuffle(seed)]
+            self.pool.add(self.reading.records)
+            self.groups = [self.pool.records(slot.places) for slot in self.pool.shuffle(seed)]
 
     @property
     def order(self):

@@ -7,10 +7,11 @@ import os
 import re
 import sys
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
-from operator import attrgetter
+from itertools import groupby, islice, repeat
+from operator import attrgetter, itemgetter
 from typing import IO, Any, NamedTuple
 
 from reviewapp.errors import Refused
@@ -21,7 +22,9 @@ MAX_CANDIDATES = 1_000_000
 MAX_GROUP_SIZE = 200
 MAX_NAME_LENGTH = 500
 FIRST_SAMPLE = "1"
-SPELT_AS_FLOAT = re.compile(r"-?\d+\.0")
+RUN_LENGTH = 8
+SAME_GROUP = attrgetter("id", "sample", "prompt", "prompt_file")
+SPELT_AS_FLOAT = re.compile(r"id:-?\d+\.0")
 
 
 class Slot(NamedTuple):
@@ -47,32 +50,36 @@ class Pool:
         self.already_imported = 0
         self.numbered_samples = 0
         self._scratch = scratch
-        self._size = 0
+        self._offsets = array("Q", [0])
         self._entries: dict[str, list[Entry]] = defaultdict(list)
 
     def __contains__(self, key: str) -> bool:
         return key in self._entries
 
-    def add(self, record: Record, key: str = "") -> None:
-        system, sample = sys.intern(record.system), sys.intern(record.sample)
-        is_stored = bool(record.imported_in)
-        self.count += not is_stored
+    def add(self, records: Iterable[Record], key: str = "") -> None:
+        for _, neighbours in groupby(records, SAME_GROUP):
+            while run := list(islice(neighbours, RUN_LENGTH)):
+                self._add_run(run, key or group_key(run[0]))
+
+    def _add_run(self, run: list[Record], key: str) -> None:
+        """Most files have a group's records side by side, and these are written as one."""
+        entries, sample = self._entries[key], sys.intern(run[0].sample)
+        _check_names(run[0], run[0].id, sample)
+        place = (len(self._offsets) - 1) * RUN_LENGTH
+        plain: list[Any] = []  # marshal takes no named tuples
+        for record in run:
+            if record.system not in self.systems:
+                _check_names(record, record.system)
+                self.systems.add(record.system)
+            is_stored = bool(record.imported_in)
+            self.count += not is_stored
+            entries.append((sys.intern(record.system), sample, is_stored, place + len(plain)))
+            plain.append(
+                _with_files(record, tuple)[:] if record.file or record.prompt_file else record[:]
+            )
         if self.count > MAX_CANDIDATES:
             raise Refused(f"An import takes at most {MAX_CANDIDATES:,} candidates.", field="file")
-        if max(len(system), len(record.id), len(sample)) > MAX_NAME_LENGTH:
-            raise Refused(
-                f"{record.where}: a system, id or sample is longer than {MAX_NAME_LENGTH} "
-                "characters. Check which column has which role.",
-                field="columns",
-            )
-        if record.file or record.prompt_file:
-            record = _with_files(record, tuple)  # marshal takes no named tuples
-        plain: Any = record[:]
-        packed = marshal.dumps(plain)
-        place = self._size << 32 | len(packed)
-        self._size += self._scratch.write(packed)
-        self.systems.add(system)
-        self._entries[key or group_key(record)].append((system, sample, is_stored, place))
+        self._offsets.append(self._offsets[-1] + self._scratch.write(marshal.dumps(plain)))
 
     def shuffle(self, seed: str, *, unchanged_too: bool = False) -> list[Slot]:
         """The groups that gain a candidate, in an order that only the seed and content decide."""
@@ -87,7 +94,7 @@ class Pool:
                     continue
                 if len(members) > MAX_GROUP_SIZE:
                     raise Refused(
-                        f"{self._load(places[0]).where}: its group has {len(members):,} "
+                        f"{self._where(places[0])}: its group has {len(members):,} "
                         f"candidates, and the limit is {MAX_GROUP_SIZE}.",
                         field="file",
                     )
@@ -97,32 +104,39 @@ class Pool:
                 slots.append(Slot(salt, key, sample, [place for _, place in ranked]))
         return sorted(slots, key=attrgetter("rank"))
 
-    def records(self, slot: Slot) -> list[Record]:
-        return [self._load(place) for place in slot.places]
+    def records(self, places: Iterable[int]) -> list[Record]:
+        runs: dict[int, list[Any]] = {}
+        records = []
+        for place in places:
+            run = place // RUN_LENGTH
+            if run not in runs:
+                start, end = self._offsets[run], self._offsets[run + 1]
+                runs[run] = marshal.loads(os.pread(self._scratch.fileno(), end - start, start))
+            record = tuple.__new__(Record, runs[run][place % RUN_LENGTH])  # `_make` is slower
+            if record.file or record.prompt_file:
+                record = _with_files(record, Attachment._make)
+            records.append(record)
+        return records
 
-    def _load(self, place: int) -> Record:
-        fields = marshal.loads(os.pread(self._scratch.fileno(), place & 0xFFFFFFFF, place >> 32))
-        record = Record._make(fields)
-        if record.file or record.prompt_file:
-            return _with_files(record, Attachment._make)
-        return record
+    def _where(self, place: int) -> str:
+        return self.records([place])[0].where
 
     def _check_spellings(self) -> None:
         """A spreadsheet that rewrote one file's ids would silently split their groups."""
         for key, entries in self._entries.items():
-            name = key.removeprefix("id:")
-            if SPELT_AS_FLOAT.fullmatch(name) and key[:-2] in self._entries:
+            if SPELT_AS_FLOAT.fullmatch(key) and key[:-2] in self._entries:
+                name = key.removeprefix("id:")
                 raise Refused(
-                    f"{self._load(entries[0][-1]).where}: the id '{name}' is '{name[:-2]}' "
+                    f"{self._where(entries[0][-1])}: the id '{name}' is '{name[:-2]}' "
                     "elsewhere. Write it the same way everywhere.",
                     field="file",
                 )
 
     def _by_sample(self, entries: list[Entry]) -> dict[str, list[Entry]]:
-        by_system: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
-            by_system[entry[0]].append(entry)
-        if len(by_system) < len(entries):
+        if len(set(map(itemgetter(0), entries))) < len(entries):
+            by_system: dict[str, list[Entry]] = defaultdict(list)
+            for entry in entries:
+                by_system[entry[0]].append(entry)
             entries = [entry for own in by_system.values() for entry in self._told_apart(own)]
         samples: dict[str, list[Entry]] = defaultdict(list)
         for entry in entries:
@@ -131,7 +145,8 @@ class Pool:
 
     def _told_apart(self, entries: list[Entry]) -> Iterator[Entry]:
         """One system's records for one prompt: drop repeats, and number unnamed samples."""
-        loaded = [(self._load(place), place) for *_, place in entries]
+        places = [place for *_, place in entries]
+        loaded = list(zip(self.records(places), places, strict=True))
         loaded.sort(key=lambda pair: _sort_key(pair[0]))
         _check_one_prompt(record for record, _ in loaded)
         first = loaded[0][0]
@@ -174,6 +189,15 @@ def same_file(one: Attachment | None, other: Attachment | None) -> bool:
     if one and other and one.path and other.path:
         return one.path == other.path or filecmp.cmp(one.path, other.path, shallow=False)
     return one == other
+
+
+def _check_names(record: Record, *names: str) -> None:
+    if max(map(len, names)) > MAX_NAME_LENGTH:
+        raise Refused(
+            f"{record.where}: a system, id or sample is longer than {MAX_NAME_LENGTH} "
+            "characters. Check which column has which role.",
+            field="columns",
+        )
 
 
 def _with_files(record: Record, convert: Callable[[Any], Any]) -> Record:

@@ -1,7 +1,7 @@
 """Records from tables: a row per candidate, a column per system, or a file per system."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,6 +19,7 @@ from reviewapp.formats.candidates.record import Attachment, Record
 from reviewapp.formats.candidates.text_files import TEXT_SUFFIXES, whole_text
 from reviewapp.formats.content import Content
 from reviewapp.formats.tables import Source, Table, as_label, as_text, fold
+from reviewapp.formats.tables.table import JSON_SUFFIXES
 
 Cells = Mapping[Any, Any]
 TASK_ROLES = ("id", "sample", "prompt", "prompt_file", "context", "reference")
@@ -39,6 +40,7 @@ class RowReader:
         self.column = {role: name for name, role in columns.roles.items()}
         self.known = set(columns.roles)
         self.task_columns = [self.column.get(role) for role in TASK_ROLES]
+        self.own_columns = [self.column.get(role, "") for role in ("system", "output", "file")]
         self.identity = columns.having(IDENTITY)
         self.tags = columns.having("tags")
         self.media = {
@@ -46,13 +48,17 @@ class RowReader:
             for name in (*columns.outputs, *columns.having("prompt"))
             if names_media(self.table, name)
         }
+        self.prompt_is_media = self.column.get("prompt") in self.media
         self.systems = {name: system_of(name, self.table.columns) for name in columns.outputs}
         if len({name for name, _ in self.systems.values()}) < len(self.systems):
             self.systems = {name: (name, "") for name in self.systems}
         asked = (fold(self.column.get("prompt", "")), fold(self.column.get("context", "")))
         self.input_is_prompt = asked == ("instruction", "input")
 
-    def _rows(self) -> Iterator[tuple[int, Cells]]:
+    def _rows(self) -> Iterable[tuple[int, Cells]]:
+        return self._objects() if self.source.suffix in JSON_SUFFIXES else self.table
+
+    def _objects(self) -> Iterator[tuple[int, Cells]]:
         for line, cells in self.table:
             if not cells.keys() <= self.known:
                 self._add_columns([name for name in cells if name not in self.known], cells)
@@ -89,12 +95,10 @@ class RowReader:
             if self.columns.per_system:
                 yield from self._one_per_column(line, cells)
                 continue
-            system = file_system
-            if name := self.column.get("system"):
-                system = as_label(cells.get(name))
-                if not system:
-                    raise self.source.refusal(line, f"'{name}' is empty.")
-            output, file = self.column.get("output", ""), self.column.get("file", "")
+            named_in, output, file = self.own_columns
+            system = as_label(cells.get(named_in)) if named_in else file_system
+            if named_in and not system:
+                raise self.source.refusal(line, f"'{named_in}' is empty.")
             if output not in cells and file not in cells:
                 raise self.source.refusal(line, f"there is no '{output or file}'.")
             attached = self._file(line, cells.get(file)) if file else None
@@ -102,11 +106,19 @@ class RowReader:
 
     def _one_per_column(self, line: int, cells: Cells) -> Iterator[Record]:
         shared_file = self._file(line, cells.get(self.column.get("file", "")))
+        task: tuple[Any, ...] = ()  # is worked out once for all of a row's plain texts
         for output, (system, named_in) in self.systems.items():
-            if cells.get(output) is not None:
-                system = as_label(cells.get(named_in)) or system
-                record = self._candidate(line, cells, system, output, None)
-                yield record._replace(prompt_file=shared_file) if shared_file else record
+            if (value := cells.get(output)) is None:
+                continue
+            system = (named_in and as_label(cells.get(named_in))) or system
+            is_text = isinstance(value, str) and output not in self.media
+            if is_text and task:
+                yield Record(task[0], system, value, *task[3:])
+                continue
+            record = self._candidate(line, cells, system, output, None)
+            record = record._replace(prompt_file=shared_file) if shared_file else record
+            task = record if is_text else task
+            yield record
 
     def _candidate(
         self, line: int, cells: Cells, system: str, column: str, file: Attachment | None
@@ -143,9 +155,9 @@ class RowReader:
         )
         prompt = chats.as_content(prompt) or opening
         prompt_file = self._file(line, prompt_file) if prompt_file else None
-        if self.column.get("prompt") in self.media and not prompt_file:
+        if self.prompt_is_media and not prompt_file:
             prompt, prompt_file = "", self._file(line, prompt)
-        context = _paragraphs(context)
+        context = "" if context is None else _paragraphs(context)
         if context and self.input_is_prompt and isinstance(prompt, str):
             prompt, context = f"{prompt}\n\n{context}", ""
         source_id = as_label(source_id)
@@ -159,7 +171,7 @@ class RowReader:
             "" if sample is None else as_label(sample),
             prompt,
             context,
-            _paragraphs(reference),
+            "" if reference is None else _paragraphs(reference),
             _tags([cells.get(name) for name in self.tags]) if self.tags else (),
             file,
             prompt_file,
@@ -176,8 +188,6 @@ class RowReader:
 
 
 def _paragraphs(value: Any) -> str:
-    if value is None:
-        return ""
     return "\n\n".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
 
 
