@@ -16,6 +16,7 @@ from reviewapp.identity.queries import system_names, systems_by_group
 from reviewapp.identity.unblinding import unblind
 from reviewapp.jobs.actions import start_job
 from reviewapp.jobs.models import Job
+from reviewapp.jobs.queries import function_path, jobs_of
 from reviewapp.judges.cases import all_subjects
 from reviewapp.judges.models import Judge, Run, Subject
 from reviewapp.judges.queries import exact_total
@@ -64,7 +65,26 @@ def gate(
         return {"code": CANNOT_GATE, "message": cause}
     if not study.is_unblinded:
         unblind(actor, study, reason=f"Release gate, on judge run {run.pk}.")
-    return compare_systems(progress, run.pk, places, tolerance, actor.pk)
+    arguments = _arguments(actor, run, places, tolerance)
+    result = compare_systems(progress, **arguments)
+    with writing():
+        # Kept as the job that a page would have started, so that the pages show this result too.
+        Job.objects.create(
+            function=function_path(compare_systems),
+            arguments=arguments,
+            label=_("Comparing systems"),
+            actor_id=actor.pk,
+            study_id=study.pk,
+            state=Job.State.DONE,
+            result=result,
+        )
+    return result
+
+
+def latest_gate(study: Study) -> Job | None:
+    if not study.is_unblinded:
+        return None
+    return jobs_of(compare_systems, study).filter(state=Job.State.DONE).first()
 
 
 def start_comparison(actor: User, run: Run, systems: tuple[str, str], tolerance: float) -> Job:
@@ -74,11 +94,14 @@ def start_comparison(actor: User, run: Run, systems: tuple[str, str], tolerance:
         raise Refused(_("An admin must unblind the study first."), field="study")
     if run.purpose != Run.Purpose.STUDY:
         raise Refused(_("A gate needs a run of the whole study."), field="run")
-    places = _places(run.study, systems, tolerance)
-    arguments = {"run_id": run.pk, "places": places, "tolerance": tolerance, "actor_id": actor.pk}
+    arguments = _arguments(actor, run, _places(run.study, systems, tolerance), tolerance)
     return start_job(
         compare_systems, arguments, label=_("Comparing systems"), actor=actor, study=run.study
     )
+
+
+def _arguments(actor: User, run: Run, places: list[int], tolerance: float) -> dict[str, Any]:
+    return {"run_id": run.pk, "places": places, "tolerance": tolerance, "actor_id": actor.pk}
 
 
 def _places(study: Study, systems: tuple[str, str], tolerance: float) -> list[int]:

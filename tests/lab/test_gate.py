@@ -37,7 +37,7 @@ def exit_code(line):
     return 0
 
 
-def test_a_loss_is_weighed_against_the_tolerance(admin, judge, stand_in):
+def test_a_loss_is_weighed_against_the_tolerance(admin, judge, stand_in, client_for):
     study = release(admin, lambda n: 3 - n % 2)
     assert [exit_code(f"{GATE} --tolerance {points}") for points in (5, 10, 15)] == [1, 2, 0]
     assert "zq-new minus zq-old: -10.00 (" in command(f"{GATE} --tolerance 15")
@@ -45,6 +45,14 @@ def test_a_loss_is_weighed_against_the_tolerance(admin, judge, stand_in):
     assert study.is_unblinded
     assert Entry.objects.filter(action="study.unblind", reason__startswith="Release").count() == 1
     assert len(stand_in.calls) == 64 + 128
+
+    client, run = client_for(admin), reverse("judge_run", args=["release", last_run().pk])
+    for route in ("overview", "judges"):
+        page = client.get(reverse(route, args=["release"])).text
+        assert "Pass: a loss of more than 15 points" in page and run in page
+        assert "Fail:" not in page and "Still to do" not in page
+    page = client.get(run).text
+    assert "Fail: the loss is more than 5 points" in page and "zq-new minus zq-old on 64" in page
 
 
 def test_a_pairwise_judge_gates_on_its_votes(admin):

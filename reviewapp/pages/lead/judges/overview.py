@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET, require_POST
 from reviewapp.judges.providers import SETTINGS, is_configured
 from reviewapp.judges.queries import runs_of
 from reviewapp.lab.domains import mark_new_domain
+from reviewapp.lab.gate import latest_gate
 from reviewapp.lab.monitoring import alerts_in, mark_reviewed
 from reviewapp.lab.panels import model_agreement
 from reviewapp.lab.standing import main_runs, standings
@@ -31,6 +32,7 @@ def judges(request: PageRequest, study: Study) -> HttpResponse:
         "has_provider": any(map(is_configured, SETTINGS)),
         "alerts": alerts_in(study).filter(reviewed_at=None)[:200],
         "agreement": model_agreement(study),
+        "gate": latest_gate(study),
         "page": page,
         "jobs": active,
     }

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
+from reviewapp.lab.gate import latest_gate
 from reviewapp.leading.progress import progress_of
 from reviewapp.pages.access import PageRequest, lead_page
 from reviewapp.pages.lead.study.attention import about_judgements, about_the_work
@@ -30,6 +31,9 @@ def overview(request: PageRequest, study: Study) -> HttpResponse:
             "invitations": live_invitations().filter(study=study).count(),
         }
         return render(request, "lead/study/checklist.html", context)
+    context["gate"] = latest_gate(study)
+    if context["gate"] and not progress.reviews_made:
+        return render(request, "lead/study/gated.html", context)
     items = list(about_the_work(study, members, progress))
     if request.member.sees_judgements:
         items = [*about_judgements(study), *items]
