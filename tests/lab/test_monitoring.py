@@ -47,8 +47,9 @@ def test_the_canarys_size_the_rolling_window_and_the_time_to_review(admin):
         Run.objects.filter(purpose="batch").exclude(pk=first.pk).delete()
         then = timezone.now() - timedelta(days=28, hours=hours)
         Batch.objects.update(reading=reading, measured_at=then)
-        command("monitor_judge study judge")
+        said = command("monitor_judge study judge")
         assert Alert.objects.count() == alerts
+        assert ("No alert" in said) == (not alerts) and "on the canary: 50 verdicts" in said
     alert = Alert.objects.get()
     assert alert.due_at - alert.batch.measured_at == timedelta(hours=48)
 
