@@ -1,5 +1,6 @@
 """What the reliability figures mean, and what to do about them, in plain words."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -8,12 +9,14 @@ from django.utils.translation import ngettext
 
 from reviewapp.method.stats.bias import follows_length, is_out_of_step
 from reviewapp.method.stats.estimate import EXPLORATORY_BELOW, MIN_PROMPTS, Estimate
+from reviewapp.method.stats.pairs import PairAgreement
 from reviewapp.method.stats.reliability import CriterionReliability, Reliability
 from reviewapp.reports.figures import evidence_label, written
 from reviewapp.reports.findings import Findings
 
 NEIGHBOURS_SHARE = 0.35
 MOST_NAMED = 5
+FEWEST_COMPARISONS = 15
 
 
 @dataclass
@@ -70,7 +73,13 @@ def advice_for(findings: Findings) -> list[Advice]:
             "to call: discuss the disputes, or ask for more reviews of each group."
         )
         advice.append(Advice(_("Winners"), text % written(found.preference.kappa.value)))
-    return [*advice, *_about_people(found), *_about_bias(findings), *_about_sample(found)]
+    return [
+        *advice,
+        *_about_people(found),
+        *_about_newcomers(found),
+        *_about_bias(findings),
+        *_about_sample(found),
+    ]
 
 
 def _about_criterion(found: CriterionReliability) -> str:
@@ -135,6 +144,27 @@ def _about_people(found: Reliability) -> list[Advice]:
         )
         advice.append(Advice(name, text % written(abs(offsets[name]), "number")))
     return advice
+
+
+def _about_newcomers(found: Reliability) -> list[Advice]:
+    """In a crowd few people reach the prompts for a flag, and one of them may be guessing."""
+    own: dict[str, list[PairAgreement]] = defaultdict(list)
+    for criterion in found.criteria.values():
+        for pair in criterion.against_others if found.is_crowd and criterion.agrees else []:
+            own[pair.evaluators[0]].append(pair)
+    names = [name for name, pairs in own.items() if all(map(_is_early_and_near_chance, pairs))]
+    if not names:
+        return []
+    text = _(
+        "At 0.20 or less wherever the panel agrees, but on too few prompts for a flag: %s. Read "
+        "their reviews first."
+    )
+    return [Advice(_("Worth a look"), text % "; ".join(names[:MOST_NAMED]))]
+
+
+def _is_early_and_near_chance(pair: PairAgreement) -> bool:
+    is_early = pair.comparisons >= FEWEST_COMPARISONS and pair.kappa.prompts < MIN_PROMPTS
+    return is_early and pair.kappa.label in ("poor", "slight")
 
 
 def _about_bias(findings: Findings) -> list[Advice]:

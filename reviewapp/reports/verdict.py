@@ -36,6 +36,10 @@ def verdict_of(results: Results) -> Verdict:
         detail = _("A test needs the two side by side on at least %s prompts.") % MIN_PROMPTS
         return Verdict(False, leader, rival, None, sentence % words, detail)
     detail = _evidence(met.total, results.scored, words)
+    if not results.scored:
+        won, lost, tied = (f"{count:,}" for count in met.won_lost_drawn)
+        record = _("It won %(won)s, lost %(lost)s and tied %(tied)s of their games.")
+        detail += " " + record % {"won": won, "lost": lost, "tied": tied}
     if not unbeaten:
         sentence = ngettext(
             "%(leader)s is better than %(rival)s",

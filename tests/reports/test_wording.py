@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from reviewapp.method.stats.bootstrap import Bootstrap
+from reviewapp.method.stats.games import Games
 from reviewapp.method.stats.reliability import measure_reliability
+from reviewapp.method.stats.results import measure_results
 from reviewapp.reports.advice import advice_for, headline
 from reviewapp.reports.display import results_context
 from reviewapp.reports.figures import written
@@ -43,6 +45,25 @@ def test_the_one_who_is_out_of_step_is_named():
     scores = np.tile([2, 3, 4, 5], 20)
     _, advice = advice_on(scores, scores, scores, scores - 1)
     assert "1.00 points lower" in advice["evaluator-4"]
+
+
+@pytest.mark.parametrize("is_guessing", [True, False])
+def test_a_guesser_with_too_few_prompts_for_a_flag_is_named(is_guessing):
+    scores = np.tile([1, 2, 3, 4, 5], 20)
+    few = np.pad(scores[10::-1][:10] if is_guessing else scores[:10], (0, 90))
+    _, advice = advice_on(scores, scores, scores, few)
+    assert ("evaluator-4" in advice.get("Worth a look", "")) == is_guessing
+    assert "Evaluators" not in advice
+
+
+def test_a_verdict_from_votes_gives_the_leaders_record():
+    share = np.repeat([0, 1, 0.5], [35, 10, 5])
+    left, prompts = np.zeros(50, int), np.arange(50)
+    games = Games(left, left + 1, share, prompts, prompts)
+    results = measure_results(["a", "b"], None, games, {}, Bootstrap(100))
+    assert verdict_of(results).detail.startswith("b against a")
+    assert "It won 35, lost 10 and tied 5 " in verdict_of(results).detail
+    assert results.between("a", "b").won_lost_drawn == (10, 35, 5)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ class Comparison:
     total: Difference
     criteria: dict[str, Difference]
     win_rate: Estimate
+    won_lost_drawn: tuple[int, int, int] = (0, 0, 0)
     intervals_overlap: bool | None = None
 
     @property
@@ -57,12 +58,14 @@ class Comparison:
         return None if rate is None or rate == 1 else rate / (1 - rate)
 
     def mirrored(self) -> "Comparison":
+        won, lost, drawn = self.won_lost_drawn
         return Comparison(
             self.second,
             self.first,
             self.total.mirrored(),
             {key: difference.mirrored() for key, difference in self.criteria.items()},
             self.win_rate.taken_from(1),
+            (lost, won, drawn),
             self.intervals_overlap,
         )
 
@@ -138,7 +141,9 @@ def measure_results(
         total, criteria = _differences(own_scores[a], own_scores[b], between, bootstrap)
         if total.estimate.prompts:
             rate = win_rate(between.share, between.prompt)
-            comparisons.append(Comparison(names[a], names[b], total, criteria, rate))
+            won, lost = int((between.share > 0.5).sum()), int((between.share < 0.5).sum())
+            record = (won, lost, len(between.share) - won - lost)
+            comparisons.append(Comparison(names[a], names[b], total, criteria, rate, record))
     ranked = [systems[i] for i in order]
     results = Results(
         ranked, comparisons, bool(scores), prompts, ranking.regularised, ranking.resampled
