@@ -14,6 +14,9 @@ gc.set_threshold(50_000)
 # BLAS threads spin while they wait for a core, which makes a report crawl on a busy server.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# Otherwise pydantic looks through every installed package, and some plug-ins report what they see.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+
 
 @contextmanager
 def lasting_objects() -> Iterator[None]:

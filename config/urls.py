@@ -2,21 +2,29 @@ import sys
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path
+from django.urls import URLResolver, include, path
+from django.urls.resolvers import RoutePattern
 from django.views.defaults import page_not_found, server_error
 from django.views.generic import RedirectView
 
-from reviewapp.api.root import api
 from reviewapp.jobs.outages import outage_message
 from reviewapp.pages.health import healthz
 from reviewapp.pages.middleware import is_for_api, plain_refusal
+
+
+class LateResolver(URLResolver):
+    """Imports a namespace's views when one is first asked for. The API's are a fifth of a start."""
+
+    def _populate(self) -> None:
+        """The root calls this, but `reverse` indexes a namespace in a resolver of its own."""
+
 
 to_reference = login_not_required(RedirectView.as_view(pattern_name="api:openapi-view"))
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/v1/", to_reference, name="api_home"),
-    path("api/v1/", api.urls),
+    LateResolver(RoutePattern("api/v1/"), "reviewapp.api.root", app_name="api", namespace="api"),
     path("", include("reviewapp.pages.urls")),
 ]
 

@@ -97,3 +97,6 @@ class Caller(Schema):
 @api.get("/me", response=Caller, tags=["account"], summary="Whose token this is")
 def me(request: ApiRequest) -> Caller:
     return Caller(name=request.auth.username, is_admin=request.auth.is_admin)
+
+
+urlpatterns = api.urls[0]

@@ -32,6 +32,14 @@ class PlainCommand(BaseCommand):
         "--force-color",
     }
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Left to itself, Django would put "CommandError:" before each message."""
+        try:
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            self.note(str(error))
+            sys.exit(error.returncode)
+
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             if self.needs_database:

@@ -2,8 +2,6 @@
 
 import re
 
-from rapidfuzz.distance import Indel
-
 from reviewapp.errors import Refused
 from reviewapp.formats.content import MASK
 from reviewapp.formats.markup import escape_text
@@ -16,6 +14,8 @@ _WORD = re.compile(rf"\s*+(?:{MASK}|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S)")
 
 def word_diff(first: str, second: str) -> tuple[str, str]:
     """HTML for each text. Both get the same mark, as neither is the "old" one."""
+    from rapidfuzz.distance import Indel
+
     words = [_WORD.findall(text.rstrip()) for text in (first, second)]
     if max(map(len, words)) > MAX_WORDS:
         raise Refused(f"Texts of more than {MAX_WORDS:,} words are too long to compare.")

@@ -1,10 +1,9 @@
 """One import at a time writes a study's unpublished groups, and clears up after any other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.core.files.storage import default_storage
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +12,7 @@ from reviewapp.database.transactions import writing
 from reviewapp.errors import Conflict
 from reviewapp.identity.details import stored_files
 from reviewapp.identity.models import GroupIdentity, Import, Original, new_secret
+from reviewapp.storage import delete_files
 from reviewapp.studies.access import require_blinded
 from reviewapp.studies.models import Candidate, Group, Study
 
@@ -94,8 +94,3 @@ def files_of(group_ids: list[int]) -> list[str]:
         *(each["file"] for each in media if each),
         *(name for each in details for name in stored_files(each)),
     ]
-
-
-def delete_files(names: Iterable[str]) -> None:
-    for name in names:
-        default_storage.delete(name)

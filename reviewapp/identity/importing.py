@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.models import User
@@ -26,6 +25,7 @@ from reviewapp.identity.staging import Staging
 from reviewapp.identity.stored import latest_groups
 from reviewapp.identity.summary import Summary
 from reviewapp.progress import Progress, no_progress
+from reviewapp.storage import workspace
 from reviewapp.studies.access import require_blinded, require_lead
 from reviewapp.studies.models import Study
 
@@ -51,15 +51,6 @@ class Options:
             raise Refused(_("A column or an encoding cannot have that name."), field="columns")
         if self.seed is not None and abs(self.seed) >= 2**63:
             raise Refused(_("A seed has at most 18 digits."), field="seed")
-
-
-@contextmanager
-def workspace() -> Iterator[Path]:
-    """In the data folder, because the system's temporary folder is often held in memory."""
-    scratch = settings.DATA_DIR / "scratch"
-    scratch.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        yield Path(folder)
 
 
 @contextmanager

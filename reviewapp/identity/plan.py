@@ -120,6 +120,7 @@ class Plan:
             if record.file in group.probes:
                 by_system[record.system].append(group.probes[record.file])
                 self.summary.media_kind = group.probes[record.file].kind
+                self.summary.has_sound |= group.probes[record.file].channels > 0
 
     def _count(self, group: PlannedGroup, tells: Tells) -> None:
         summary = self.summary

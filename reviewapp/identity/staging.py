@@ -12,13 +12,14 @@ from reviewapp.errors import Refused
 from reviewapp.formats.candidates.record import Record
 from reviewapp.formats.candidates.sharing import SHARED_FIELDS
 from reviewapp.formats.content import Content
-from reviewapp.identity.claims import Claim, delete_files
+from reviewapp.identity.claims import Claim
 from reviewapp.identity.details import CandidateDetails, GroupDetails
 from reviewapp.identity.media_files import PROMPT, Shelf, StoredFiles, store_media
 from reviewapp.identity.models import GroupIdentity, Import, Original
 from reviewapp.identity.plan import Plan, PlannedGroup, length_of
 from reviewapp.identity.seals import SEALED_FIELDS, MapHash
 from reviewapp.progress import Progress
+from reviewapp.storage import delete_files
 from reviewapp.studies.models import Candidate, Group, Study
 
 # A transaction holds about this many characters. Rows and files count as if they were text.

@@ -1,11 +1,9 @@
 """Turning a study's groups back into records, to join them with new ones or to copy them."""
 
-import shutil
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from django.core.files.storage import default_storage
 from django.db.models import ForeignObjectRel, Model
 
 from reviewapp.database.bulk import chunks
@@ -15,6 +13,7 @@ from reviewapp.identity.details import OriginalFile
 from reviewapp.identity.models import GroupIdentity, Original, new_secret
 from reviewapp.identity.queries import identities_in
 from reviewapp.reviews.models import Outcome, Ticket
+from reviewapp.storage import fetch
 from reviewapp.studies.models import Candidate, Group, Study
 from reviewapp.votes.models import Pair, Revisit
 
@@ -75,8 +74,7 @@ def _fetched(file: OriginalFile | None, workspace: Path) -> Attachment | None:
     if file is None or not file["stored"]:
         return file and Attachment(file["name"], "")
     path = workspace / f"{new_secret()}{PurePosixPath(file['stored']).suffix}"
-    with default_storage.open(file["stored"]) as stored, path.open("wb") as copy:
-        shutil.copyfileobj(stored, copy)
+    fetch(file["stored"], path)
     return Attachment(file["name"], str(path))
 
 

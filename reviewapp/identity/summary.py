@@ -30,6 +30,7 @@ class Summary:
     roles: dict[str, str] = field(default_factory=dict)
     examples: dict[str, str] = field(default_factory=dict)
     example_prompt: str = ""
+    has_sound: bool = False
     media_kind: str = ""
     groups: int = 0
     candidates: int = 0

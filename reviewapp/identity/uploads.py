@@ -1,7 +1,6 @@
 """Files that wait in storage between their upload, their preview and their import."""
 
 import posixpath
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -21,12 +20,11 @@ from reviewapp.audit.actions import record
 from reviewapp.database.transactions import writing
 from reviewapp.errors import Conflict, NotFound, Refused
 from reviewapp.formats.candidates.gather import leaves_folder
-from reviewapp.identity.claims import delete_files
-from reviewapp.identity.importing import workspace
 from reviewapp.identity.models import Import, new_secret
 from reviewapp.identity.queries import UPLOADED
 from reviewapp.jobs.models import ACTIVE, Job
 from reviewapp.reviews.models import ImportPart
+from reviewapp.storage import delete_files, fetch, workspace
 from reviewapp.studies.access import require_blinded, require_lead
 from reviewapp.studies.actions import may_create_studies
 from reviewapp.studies.models import Study
@@ -140,8 +138,7 @@ def fetched(batch: Import) -> Iterator[list[Path]]:
     with workspace() as folder:
         for name, stored, _size in batch.uploads:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with default_storage.open(stored) as source, (folder / name).open("wb") as copy:
-                shutil.copyfileobj(source, copy, 1 << 20)
+            fetch(stored, folder / name)
         yield sorted(folder.iterdir())
 
 

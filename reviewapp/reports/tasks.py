@@ -1,7 +1,5 @@
 """The report jobs. Commands call the same functions in the foreground."""
 
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from reviewapp.reports.calculation import Calculation
 from reviewapp.reports.from_file import file_findings
 from reviewapp.reports.models import Report
 from reviewapp.reports.queries import last_change
+from reviewapp.storage import fetch, workspace
 from reviewapp.studies.models import Study
 
 
@@ -47,11 +46,8 @@ def measure_upload(stored: str, weighting: Weighting, encoding: str, progress: P
     """The findings, as the job's result. The file is deleted whether or not it could be read."""
     suffix = Path(stored).suffix
     try:
-        with default_storage.open(stored) as file, tempfile.NamedTemporaryFile() as copy:
-            shutil.copyfileobj(file, copy)
-            copy.flush()
-            # Not its own name, which could hold a system's.
-            source = Source(Path(copy.name), f"ratings{suffix}", encoding)
-            return file_findings(source, weighting, progress).dumps()
+        with workspace() as folder:
+            fetch(stored, path := folder / f"ratings{suffix}")  # its own name could hold a system's
+            return file_findings(Source(path, encoding=encoding), weighting, progress).dumps()
     finally:
         default_storage.delete(stored)

@@ -7,9 +7,10 @@ from reviewapp.accounts.models import User
 from reviewapp.cli.demo import content, work
 from reviewapp.cli.demo.colleagues import COLLEAGUES
 from reviewapp.database.transactions import writing
-from reviewapp.identity.importing import Options, import_candidates, workspace
+from reviewapp.identity.importing import Options, import_candidates
 from reviewapp.identity.queries import SourceIndex
 from reviewapp.identity.unblinding import unblind
+from reviewapp.storage import workspace
 from reviewapp.studies.actions import add_member, create_study, open_study
 from reviewapp.studies.models import Member, Study
 

@@ -4,11 +4,26 @@ from typing import Any
 
 from allauth.mfa.recovery_codes.views import GenerateRecoveryCodesView
 from allauth.mfa.totp.views import ActivateTOTPView, DeactivateTOTPView
-from django.http import HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
 
 from reviewapp.audit.actions import record
 from reviewapp.database.transactions import writing
+
+
+# allauth's module for these two loads a WebAuthn library, which would slow every start.
+@login_not_required
+def authenticate(request: HttpRequest) -> HttpResponse:
+    from allauth.mfa.base import views
+
+    return views.authenticate(request)
+
+
+def reauthenticate(request: HttpRequest) -> HttpResponse:
+    from allauth.mfa.base import views
+
+    return views.reauthenticate(request)
 
 
 class Audited:

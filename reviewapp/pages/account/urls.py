@@ -1,5 +1,4 @@
 from allauth.account import views as allauth
-from allauth.mfa.base import views as second_factor
 from allauth.mfa.recovery_codes.views import view_recovery_codes
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -18,10 +17,10 @@ pages = [
     path("password/", own.change_password, name="change_password"),
     path("password/<slug:secret>/", signing_in.set_password, name="set_password"),
     path("tokens/<int:number>/revoke/", own.revoke_token, name="revoke_token"),
-    path("two-factor/", second_factor.authenticate, name="mfa_authenticate"),
+    path("two-factor/", two_factor.authenticate, name="mfa_authenticate"),
     path("two-factor/on/", never_cache(two_factor.TurnOn.as_view()), name="mfa_activate_totp"),
     path("two-factor/off/", two_factor.TurnOff.as_view(), name="mfa_deactivate_totp"),
-    path("two-factor/confirm/", second_factor.reauthenticate, name="mfa_reauthenticate"),
+    path("two-factor/confirm/", two_factor.reauthenticate, name="mfa_reauthenticate"),
     path("two-factor/codes/", view_recovery_codes, name="mfa_view_recovery_codes"),
     path(
         "two-factor/codes/new/",

@@ -9,11 +9,10 @@ from django.core.files.storage import default_storage
 from reviewapp.accounts.models import User
 from reviewapp.audit.actions import record
 from reviewapp.database.transactions import writing
-from reviewapp.identity.claims import delete_files
-from reviewapp.identity.importing import workspace
 from reviewapp.progress import Progress
 from reviewapp.reports.exports.building import Built, build_export
 from reviewapp.reports.exports.options import ExportOptions, Format
+from reviewapp.storage import delete_files, workspace
 from reviewapp.studies.access import lead_of
 from reviewapp.studies.actions import end_independence
 from reviewapp.studies.models import Study
