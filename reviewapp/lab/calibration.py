@@ -12,7 +12,7 @@ from reviewapp.lab.models import Calibration
 from reviewapp.lab.people import Opinions, opinions_on, ruled_votes, truth_from
 from reviewapp.lab.standing import trust_in
 from reviewapp.lab.trust import REVIEWS_FOR_TRUTH
-from reviewapp.studies.models import Study
+from reviewapp.studies.models import Member, Study
 
 
 def opinions_for(run: Run) -> Opinions:
@@ -30,6 +30,18 @@ def reviews_missing(run: Run, opinions: Opinions) -> int:
         lacking = REVIEWS_FOR_TRUTH - len(opinions.get(subject, ()))
         missing[unit] = max(missing.get(unit, 0), lacking)
     return sum(missing.values())
+
+
+def people_missing(run: Run, opinions: Opinions) -> int:
+    """How many must join before every sampled group can have its independent reviews."""
+    members = run.study.members.filter(
+        is_independent=True, is_set_aside=False, user__is_active=True
+    )
+    able = set(members.exclude(role=Member.Role.NONE).values_list("user_id", flat=True))
+    possible = (
+        len(able.union(opinions.get(each, ()))) for each in still_usable(run.study, run.listed)
+    )
+    return max(REVIEWS_FOR_TRUTH - min(possible, default=REVIEWS_FOR_TRUTH), 0)
 
 
 def measure(calibration: Calibration) -> None:

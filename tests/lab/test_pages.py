@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
 from reviewapp.studies.actions import end_independence
+from reviewapp.studies.queries import groups_of
 from tests.browser import accessibility_violations
 from tests.judges.stand_in import by_quality
-from tests.lab.studies import make_judge, quality_study
+from tests.lab.studies import command, make_judge, quality_study, rate
 
 
 def test_a_lead_adds_calibrates_and_inspects_a_judge(admin, lead, worker, open_page, stand_in):
@@ -32,6 +33,22 @@ def test_a_lead_adds_calibrates_and_inspects_a_judge(admin, lead, worker, open_p
     expect(
         page.get_by_text("People: 1, 1, 1").or_(page.get_by_text("People: 2, 2, 2")).first
     ).to_be_visible()
+
+
+def test_a_calibration_says_when_the_team_is_too_small(
+    admin, lead, evaluator, client_for, stand_in
+):
+    study = quality_study(admin, groups=2, rated=False, leads=[lead], evaluators=[evaluator])
+    end_independence(lead, study)
+    make_judge(admin)
+    command("calibrate_judge study judge")
+    client, address = client_for(lead), "/s/study/judges/named/judge/"
+    assert "needs 2 more people" in client.get(address).text
+    rate(admin, study, groups_of(study), people=1)
+    assert "needs 1 more person" in client.get(address).text
+    rate(admin, study, groups_of(study), people=2)
+    page = client.get(address).text
+    assert "still need 2 independent reviews" in page and "The team needs" not in page
 
 
 def test_a_lead_revises_in_the_lab(admin, lead, worker, open_page):

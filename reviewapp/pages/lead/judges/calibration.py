@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET
 from reviewapp.formats.charts import Cell, Interval, heat_matrix, interval_plot, line_chart
 from reviewapp.judges.models import Verdict
 from reviewapp.judges.queries import current_version, judge_named, may_change, runs_of
-from reviewapp.lab.calibration import is_open, opinions_for, reviews_missing
+from reviewapp.lab.calibration import is_open, opinions_for, people_missing, reviews_missing
 from reviewapp.lab.models import Batch, Calibration
 from reviewapp.lab.monitoring import alerts_in, batches_of
 from reviewapp.lab.standing import calibrations_for, judge_trust
@@ -58,8 +58,10 @@ def judge(request: PageRequest, study: Study, name: str) -> HttpResponse:
 def _pending(calibration: Calibration) -> dict[str, Any]:
     pairs = calibration.result["split"]
     groups = Group.objects.filter(pk__in=[pair[0] for pair in pairs]).order_by("number")
+    opinions = opinions_for(calibration.run)
     return {
-        "missing": reviews_missing(calibration.run, opinions_for(calibration.run)),
+        "missing": reviews_missing(calibration.run, opinions),
+        "people": people_missing(calibration.run, opinions),
         "sampled": calibration.result["sampled"],
         "split": [group_code(number) for number in groups.values_list("number", flat=True)],
     }
