@@ -53,8 +53,12 @@ def expect_saved(page):
 
 
 def test_four_candidates_on_five_criteria_take_21_keys_and_no_scrolling(start):
-    study, page = start(4, make_rubric(*FIVE))
+    study, page = start(
+        4, make_rubric(*FIVE[:4], criterion("tone", name="Consistency of its tone"))
+    )
     codes = shown_codes(page)
+    is_whole = "name => name.scrollWidth <= name.clientWidth && name.scrollHeight < 36"
+    assert page.locator("[data-criterion=tone] .criterion span").first.evaluate(is_whole)
     for control in page.locator(".rating, .decision-line .button, .anchors .current").all():
         expect(control).to_be_in_viewport(ratio=1)
     page.evaluate("window.stayed = true")
