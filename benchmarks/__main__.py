@@ -10,7 +10,8 @@ from benchmarks.speed import ours, peers, unusual
 from benchmarks.speed.site import fresh_site
 from benchmarks.speed.table import DATABASES, PEERS_AT, Table
 
-WORK = ("start", "review", "crowd", "browser", "export", "report", "pages", "commands", "vote")
+WORK = ("start", "import", "review", "crowd", "browser", "export", "report", "pages")
+WORK += ("commands", "vote")
 
 
 def options() -> argparse.Namespace:

@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 from benchmarks.speed import workload
 from benchmarks.speed.browser import record_browser
 from benchmarks.speed.site import checked
-from benchmarks.speed.table import Column
+from benchmarks.speed.table import PEERS_AT, Column
 from benchmarks.speed.timing import (
     CROWD,
     PATIENCE,
@@ -85,11 +85,8 @@ def _project(admin: httpx.Client, groups: int, reviews: int = 0) -> tuple[int, f
     settings = {"title": "speed", "label_config": SCREEN, "maximum_annotations": workload.REVIEWS}
     project, taken = checked(admin.post("/api/projects/", json=settings)).json()["id"], 0.0
     tasks = (
-        {
-            "data": {"prompt": prompt} | {f"c{n}": text for n, text in enumerate(texts)},
-            "annotations": [{"result": RATINGS}] * reviews,
-        }
-        for prompt, texts in workload.groups(groups)
+        {"data": row, "annotations": [{"result": RATINGS}] * reviews}
+        for row in workload.group_rows(groups)
     )
     while part := list(itertools.islice(tasks, 10_000)):
         body, start = json.dumps(part), time.perf_counter()
@@ -97,6 +94,16 @@ def _project(admin: httpx.Client, groups: int, reviews: int = 0) -> tuple[int, f
         checked(admin.post(f"/api/projects/{project}/import", content=body, headers=headers))
         taken += time.perf_counter() - start
     return project, taken
+
+
+def _upload(admin: httpx.Client, path: Path, groups: int) -> float:
+    project, _taken = _project(admin, 0)
+    with path.open("rb") as file:
+        start = time.perf_counter()
+        made = checked(admin.post(f"/api/projects/{project}/import", files={"file": file}))
+    taken = time.perf_counter() - start
+    assert made.json()["task_count"] == groups
+    return taken
 
 
 def _reviewer(client: httpx.Client, project: int) -> Step:
@@ -125,7 +132,7 @@ def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> Non
         column.add("start", seconds(lambda: tool.boot(programs, folder)))
         admin = tool.sign_up("admin")
         imports = dict(_project(admin, column.groups) for _ in tries(column.groups))
-        column.add("import", median(imports.values()))
+        column.add("import_json", median(imports.values()))
         project = max(imports)
         if "review" in work:
             column.add("page", median_ms(_reviewer(admin, project), times=20))
@@ -134,6 +141,9 @@ def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> Non
             record_crowd(column, crowd, times=5)
         if "browser" in work:
             record_browser(column, admin, f"/projects/{project}/data?labeling=1", _score, _submit)
+        if column.groups == PEERS_AT:
+            path = workload.groups_file(folder / "groups.csv", PEERS_AT)
+            column.add("import", median(_upload(admin, path, PEERS_AT) for _ in tries(PEERS_AT)))
         if "export" in work:
             reviewed, _taken = _project(admin, column.groups, workload.REVIEWS)
             with watching(tool.server.process.pid) as usage:

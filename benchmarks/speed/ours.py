@@ -1,5 +1,7 @@
 """One study's life at one size: import, review, fill up, report, browse, export, and then vote."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page
@@ -31,6 +33,12 @@ def measure(column: Column, work: set[str]) -> None:
     if "start" in work and column.groups == PEERS_AT:
         column.add("start", median(_start(column.tool) for _ in range(STARTS)))
         column.add("start_demo", median(_start(column.tool, "--demo") for _ in range(STARTS)))
+    if "import" in work and column.groups == PEERS_AT:
+        with fresh_site(column.tool) as site:
+            site.boot()
+            site.add_people(1)
+            file = workload.groups_file(site.folder / "groups.json", PEERS_AT)
+            column.add("import_json", median(run.seconds for run in _imports(site, file, PEERS_AT)))
     if work - {"start", "unusual"}:
         with fresh_site(column.tool) as site:
             _whole_study(column, site, work)
@@ -41,14 +49,20 @@ def _start(database: str, *arguments: str) -> float:
         return seconds(lambda: site.boot(*arguments))
 
 
+def _imports(site: Site, file: Path, groups: int) -> Iterator[Usage]:
+    for attempt in reversed(tries(groups)):
+        site.create(slug := f"spare-{attempt}" if attempt else SLUG)
+        yield site.upload(slug, file)
+        [status] = checked(site.admin.get(f"{slug}/imports")).json()
+        summary = checked(site.admin.get(f"{slug}/imports/{status['number']}")).json()["summary"]
+        assert (summary["groups"], summary["candidates"]) == (groups, groups * workload.SYSTEMS)
+
+
 def _whole_study(column: Column, site: Site, work: set[str]) -> None:
     site.boot()
     people = site.add_people(CROWD + 4)
-    file, imports = workload.candidates_file(site.folder / FILE, column.groups), []
-    for attempt in reversed(tries(column.groups)):
-        site.create(slug := f"spare-{attempt}" if attempt else SLUG)
-        imports.append(site.upload(slug, file))
-    record_job(column, "import", *imports)
+    file = workload.candidates_file(site.folder / FILE, column.groups)
+    record_job(column, "import", *_imports(site, file, column.groups))
     site.open(SLUG, people)
     # In the order of a study's life. Each stage runs if any of the work that needs it was chosen.
     for needed_by, stage in [

@@ -113,7 +113,7 @@ def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> Non
             starts.append(seconds(empty.boot))
     column.add("start", median(starts))
     with Potato(programs, folder / "full", column.groups) as tool:
-        column.add("import", seconds(tool.boot) - median(starts))
+        column.add("import_json", seconds(tool.boot) - median(starts))
         if "review" in work:
             column.add("page", median_ms(_reviewer(tool.sign_up("first")), times=20))
         if "crowd" in work:

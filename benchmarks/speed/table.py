@@ -12,7 +12,8 @@ PEERS_AT = 10_000
 LABELS = {
     "start": "First start (s)",
     "start_demo": "First start, making the demo too (s)",
-    "import": "Import, as a job (s)",
+    "import": "Import of CSV, as a job (s)",
+    "import_json": "Import of JSON, as a job (s)",
     "import_memory": "Import, peak memory (MB)",
     "page": "Submit and next, by page (ms)",
     "api": "Submit and next, by API (ms)",
@@ -32,7 +33,7 @@ LABELS = {
 }
 # Row, and how many times better than the best peer it should be at 10,000 groups.
 RATIOS = {"page": 5, "api": 5, "crowd": 8, "browser": 3, "import": 2, "export": 6, "report": 10}
-RATIOS |= {"start": 2}
+RATIOS |= {"import_json": 2, "start": 2}
 PEER_ROW = {"api": "page"}  # a peer's page calls its API
 LIMITS = {"crowd_p95": 0.4, "crowd_errors": 0, "wire": 75, "slowest_page": 200}
 LIMITS |= {"import_memory": 400, "export_memory": 400, "report_memory": 400}

@@ -1,6 +1,7 @@
 """Made-up groups: by default 4 texts of 1,200 characters, scored on 5 criteria by 3 people."""
 
 import csv
+import json
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -63,6 +64,22 @@ def candidates_file(path: Path, count: int, size: int = SYSTEMS, write: Writer =
         table.writerow(["id", "prompt", "system", "output"])
         for number, (prompt, texts) in enumerate(groups(count, size, write)):
             table.writerows((number, prompt, f"model-{n}", text) for n, text in enumerate(texts))
+    return path
+
+
+def group_rows(count: int) -> Iterator[dict[str, str]]:
+    """A row for each group, which is the only layout that Label Studio takes."""
+    for prompt, texts in groups(count):
+        yield {"prompt": prompt} | {f"c{n}": text for n, text in enumerate(texts)}
+
+
+def groups_file(path: Path, count: int) -> Path:
+    rows = list(group_rows(count))
+    with path.open("w", newline="") as file:
+        if path.suffix == ".json":
+            json.dump(rows, file)
+        else:
+            csv.writer(file).writerows([rows[0], *map(dict.values, rows)])
     return path
 
 

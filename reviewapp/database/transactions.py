@@ -42,6 +42,8 @@ def snapshot() -> Iterator[None]:
     elif connection.vendor == "postgresql":
         with transaction.atomic():
             _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            # Starting parallel workers for each batch of an export costs more than they save.
+            _execute("SET LOCAL max_parallel_workers_per_gather = 0")
             yield
     else:
         _execute("PRAGMA query_only = ON")
