@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from reviewapp.audit.models import Entry
 from reviewapp.identity.models import Import
+from reviewapp.identity.unblinding import unblind
 from reviewapp.jobs.models import Job
 from reviewapp.reviews.models import Revision
 from reviewapp.studies.models import Candidate, Study
@@ -15,6 +16,7 @@ from tests.browser import accessibility_violations
 from tests.cast import PASSWORD, make_study
 from tests.deployment.services import eventually
 from tests.identity.helpers import table, unordered
+from tests.recordings import clip
 
 ROWS = table([1, 2], ["s-a", "s-b"])
 
@@ -120,6 +122,39 @@ def test_unblinding_needs_the_name_a_reason_and_the_password(admin, draft, uploa
     assert not Study.objects.get().is_unblinded
     client.post(address, right)
     assert Entry.objects.get(action="study.unblind").actor_id == admin.pk
+
+
+def test_next_weeks_copy_keeps_one_system_and_asks_for_another(
+    admin, lead, draft, upload, client_for, run_jobs
+):
+    visit = upload(ROWS)
+    visit()
+    visit(seed="")
+    client, address = client_for(admin), reverse("copy_study", args=["study"])
+    assert "Systems to keep" not in client.get(address).text
+    unblind(admin, Study.objects.get(), reason="Done")
+    assert 'value="s-a"' in client.get(address).text
+    assert "Systems to keep" not in client_for(lead).get(address).text
+    data = client.post(address, {"name": "Week 2", "choosing": "", "systems": "s-a"}).url
+    assert data == reverse("data", args=["week-2"])
+    run_jobs()
+    page = client.get(data).text
+    assert "Next, drop the outputs" in page and "are invalid" not in page
+
+
+@pytest.mark.parametrize(("sound", "rubric"), [(None, "silent-video"), ("aac", "video")])
+def test_a_new_study_is_offered_a_free_name_and_a_rubric_that_fits(
+    admin, client_for, run_jobs, tmp_path, sound, rubric
+):
+    client = client_for(admin)
+    video = clip(tmp_path / "1.mp4", sound=sound).read_bytes()
+    given = {"files": [file(video, "1.mp4") for _ in "ab"], "paths": ["a/1.mp4", "b/1.mp4"]}
+    address = client.post(reverse("start_import"), given).url
+    run_jobs()
+    first = client.get(address).context["setup"].initial
+    assert first["rubric"] == rubric
+    Study.objects.filter(pk=make_study(admin, groups=0).pk).update(name=first["name"])
+    assert client.get(address).context["setup"].initial["name"] != first["name"]
 
 
 def test_the_api_previews_imports_copies_and_undoes(admin, lead, draft, api_for, run_jobs):

@@ -1,5 +1,6 @@
 """The choices on an import's preview."""
 
+from itertools import chain, count
 from typing import Any
 
 from django import forms
@@ -115,6 +116,20 @@ class ReadingForm(forms.Form):
         return any(field.data not in (None, "", field.initial) for field, _e in self.columns())
 
 
+def _suggested_name() -> str:
+    stem = gettext("Study of %s") % date_format(timezone.localdate(), "j F Y")
+    taken = set(Study.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    numbered = (f"{stem} ({number})" for number in count(2))
+    return next(name for name in chain([stem], numbered) if name not in taken)
+
+
+def _suggested_rubric(summary: dict[str, Any]) -> str:
+    kind = summary.get("media_kind", "")
+    if kind == "video" and not summary["has_sound"]:
+        return "silent-video"
+    return RUBRIC_FOR_MEDIA.get(kind, "general")
+
+
 class StudyFromImportForm(NewStudyForm):
     rubric_file = forms.FileField(
         label=_("Or your own rubric (YAML or JSON)"),
@@ -127,9 +142,9 @@ class StudyFromImportForm(NewStudyForm):
     ) -> None:
         self.can_compare = not summary or summary["lone"]["count"] < summary["groups"]
         suggested = {
-            "name": gettext("Study of %s") % date_format(timezone.localdate(), "j F Y"),
+            "name": _suggested_name(),
             "mode": Study.Mode.COMPARE if self.can_compare else Study.Mode.SCORE,
-            "rubric": RUBRIC_FOR_MEDIA.get(summary.get("media_kind", ""), "general"),
+            "rubric": _suggested_rubric(summary),
         }
         super().__init__(data, files, initial=suggested | typed)
         self.fields["name"].widget.attrs.pop("autofocus")  # the preview is to be read first

@@ -31,9 +31,11 @@ def overview(request: PageRequest, study: Study) -> HttpResponse:
     people = User.objects.in_bulk({batch.actor_id for batch in imports})
     latest = latest_import(study)
     undoable = (latest and latest.pk, latest_ratings(study))
+    systems = len(system_names(study))
     context = {
         "candidates": groups_of(study).aggregate(count=Sum("size"))["count"] or 0,
-        "systems": len(system_names(study)),
+        "systems": systems,
+        "awaits_rival": systems == 1 and study.decides and not study.is_unblinded,
         "invalid": outcomes_of(study).filter(status=Status.INVALID).count(),
         "masked": masked_candidates(study).count(),
         "page": page_of(request, _chosen_groups(request, study)),
