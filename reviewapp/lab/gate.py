@@ -20,6 +20,7 @@ from reviewapp.jobs.queries import function_path, jobs_of
 from reviewapp.judges.cases import all_subjects
 from reviewapp.judges.models import Judge, Run, Subject
 from reviewapp.judges.queries import exact_total
+from reviewapp.lab.models import Calibration
 from reviewapp.lab.plans import plan_run
 from reviewapp.lab.runs import begin
 from reviewapp.lab.standing import Trust, judge_trust, run_trust
@@ -54,7 +55,7 @@ def gate(
     if study.state == Study.State.OPEN and people.exists():
         raise Refused(_("People are reviewing this study, and a gate unblinds it. Gate a copy."))
     if cause := _unfit(judge_trust(judge, study)):
-        return {"code": CANNOT_GATE, "message": cause}
+        return {"code": CANNOT_GATE, "message": f"{cause} {_rubric_hint(judge, study)}".strip()}
     run = begin(actor, plan_run(study, judge, Run.Purpose.STUDY), max_calls)
     try:
         carry_out(progress, run.pk)
@@ -121,6 +122,18 @@ def _unfit(trust: Trust) -> str:
     if trust.status == "gating":
         return ""
     return f"{_('The judge is %s, not fit to gate.') % trust.status} {trust.note}".strip()
+
+
+def _rubric_hint(judge: Judge, study: Study) -> str:
+    """The commonest slip: the release's study was made without the calibration's rubric."""
+    passed = Calibration.objects.filter(run__version__judge=judge, status="gating", ending="")
+    latest = passed.order_by("pk").last()
+    if latest is None or study.is_pairwise or latest.run.study.is_pairwise:
+        return ""
+    if latest.run.rubric_version.digest == study.current_version.digest:
+        return ""
+    hint = _("It passed in '%s' under another rubric: download that one for create_study --rubric.")
+    return hint % latest.run.study.slug
 
 
 def _unusable(run: Run, compared: tuple[str, str]) -> str:

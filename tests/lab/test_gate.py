@@ -10,6 +10,7 @@ from reviewapp.lab.standing import judge_trust, run_trust
 from reviewapp.reviews.models import Ticket
 from reviewapp.reviews.planning import review_tickets
 from reviewapp.reviews.queue import next_assignment
+from reviewapp.rubrics.library import default_rubric
 from tests.judges.stand_in import by_quality
 from tests.lab.studies import ALONE, command, last_run, make_judge, quality_study
 
@@ -53,6 +54,13 @@ def test_a_loss_is_weighed_against_the_tolerance(admin, judge, stand_in, client_
         assert "Fail:" not in page and "Still to do" not in page
     page = client.get(run).text
     assert "Fail: the loss is more than 5 points" in page and "zq-new minus zq-old on 64" in page
+
+
+def test_a_gate_under_another_rubric_says_where_the_right_one_is(admin, judge):
+    systems = {"zq-new": lambda n: 3, "zq-old": lambda n: 3}
+    quality_study(admin, "release", 1, systems, rated=False, rubric=default_rubric())
+    with pytest.raises(CommandError, match="passed in 'study' under another rubric"):
+        command(GATE)
 
 
 def test_a_pairwise_judge_gates_on_its_votes(admin):
