@@ -1,17 +1,21 @@
 """The one transaction in which staged groups become part of their study."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from django.db import connection
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.actions import record
-from reviewapp.database.bulk import update_rows
+from reviewapp.database.bulk import insert_rows, update_rows
 from reviewapp.identity.models import GroupIdentity, Import
 from reviewapp.identity.seals import ACTIONS
 from reviewapp.identity.staging import Staging
 from reviewapp.identity.stored import seen_among
 from reviewapp.reviews.models import Assignment, Outcome, Ticket
 from reviewapp.reviews.planning import publish_groups, review_tickets
+from reviewapp.reviews.queries import outcomes_of
 from reviewapp.studies.access import require_blinded, require_lead
 from reviewapp.studies.models import Group, Study
 from reviewapp.studies.queries import groups_of
@@ -20,6 +24,7 @@ from reviewapp.votes.models import Pair
 
 # Added to a withdrawn group's number. It is then unpublished, and the next sweep deletes it.
 WITHDRAWN = 1_000_000_000
+SQLITE_CACHE_KIB = 48_000
 
 
 def publish(
@@ -27,7 +32,7 @@ def publish(
 ) -> None:
     """`dropped` are the study's last groups, which an undo takes away."""
     study, batch, summary = staging.study, staging.claim.batch, staging.plan.summary
-    with staging.claim.transaction():
+    with _room_to_rewrite(), staging.claim.transaction():
         require_lead(actor, study)
         require_blinded(study)
         first_group = study.last_group + 1
@@ -63,12 +68,35 @@ def publish(
         )
 
 
+@contextmanager
+def _room_to_rewrite() -> Iterator[None]:
+    """In its usual 2 MB, SQLite would write an index's pages out and read them back at each row."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
+
+
 def _hand_over(study: Study, heirs: dict[int, int]) -> None:
-    """A group keeps its place in the queue, and other writers wait less than for new rows."""
-    if heirs:
-        update_rows(Outcome, ["group_id"], ((new, old) for old, new in heirs.items()))
-        tickets = review_tickets(study).values_list("group", "pk")
-        update_rows(Ticket, ["group_id"], [(heirs[old], pk) for old, pk in tickets if old in heirs])
+    """A group keeps its place in the queue. Adding rows is quicker than moving the old ones."""
+    if not heirs:
+        return
+    for rows, kept in (
+        (outcomes_of(study), ("number", "attention", "awaited", "version")),
+        (review_tickets(study), ("lane", "position", "capacity", "requested", "pinned")),
+    ):
+        copies = [
+            (heirs[old], study.pk, *values)
+            for old, *values in rows.values_list("group", *kept)
+            if old in heirs
+        ]
+        insert_rows(rows.model, ("group_id", "study_id", *kept), sorted(copies))
 
 
 def _renumber(

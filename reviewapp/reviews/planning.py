@@ -54,7 +54,7 @@ def publish_groups(study: Study, last_group: int) -> None:
             for pk, number, invalid in new
         ),
     )
-    if not study.is_pairwise:
+    if new and not study.is_pairwise:
         _queue_groups(study, [pk for pk, _number, invalid in new if not invalid])
     study.last_group = last_group
     study.save(update_fields=["last_group"])
