@@ -114,7 +114,9 @@ def headline(summary: dict[str, Any]) -> str:
 def remarks(summary: dict[str, Any]) -> list[str]:
     counted = {
         "already_imported": _("Candidates left out because they were already imported: %s."),
-        "reshuffled": _("Groups that nobody has seen, and so are shuffled again: %s."),
+        "reshuffled": _(
+            "Existing groups that these join, shuffled again as nobody has seen them: %s."
+        ),
         "copied": _("Groups that have been seen, and so are copied with fresh codes: %s."),
     }
     lines = [line % f"{summary[name]:,}" for name, line in counted.items() if summary[name]]

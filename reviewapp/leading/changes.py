@@ -5,6 +5,7 @@ Until the last chunk it stays in `Study.pending_changes`, and exports and unblin
 """
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,8 @@ from reviewapp.database.transactions import writing
 from reviewapp.errors import Refused
 from reviewapp.jobs.actions import start_job
 from reviewapp.jobs.models import Job
+from reviewapp.lab.calibration import keep_failures_in_force, measure
+from reviewapp.lab.models import Calibration
 from reviewapp.method.decisions import required_text
 from reviewapp.progress import Progress, no_progress
 from reviewapp.reviews.models import Assignment, Ticket
@@ -55,6 +58,7 @@ def set_work_aside(actor: User, study: Study, user_id: int, reason: str, *, asid
             raise Refused(_("Another lead has already done this."))
         member.is_set_aside = aside
         member.save(update_fields=["is_set_aside"])
+        keep_failures_in_force(study)  # one may now have too few reviews to stand by itself
         action = SET_ASIDE if aside else RESTORE
         _add_pending(study, record(actor, action, study, reason=reason, user=user_id), user_id)
     finish_changes(actor, study)
@@ -84,6 +88,12 @@ def apply_changes(progress: Progress, study_id: int) -> None:
                 study.pending_changes.remove(change)
                 study.save(update_fields=["pending_changes"])
                 record(None, "study.updated", study, entry=entry)
+
+
+def measure_judges_again(study: Study, since: datetime) -> None:
+    """No judge keeps a standing that it earned against work that no longer counts."""
+    for calibration in Calibration.objects.filter(run__study=study, measured_at__gte=since):
+        measure(calibration)
 
 
 def _add_pending(study: Study, entry: int, user_id: int | None = None) -> None:
@@ -124,3 +134,4 @@ def _move_work(study: Study, user_id: int) -> Iterator[tuple[int, int]]:
             voting.resettle(study, tickets)
             if not study.is_pairwise:
                 recompute(study, groups)
+    measure_judges_again(study, study.created_at)

@@ -18,8 +18,7 @@ from reviewapp.identity.models import Import
 from reviewapp.identity.undoing import request_undo
 from reviewapp.identity.uploads import discard_all, imports_of, job_of
 from reviewapp.jobs.actions import start_job
-from reviewapp.lab.calibration import measure
-from reviewapp.lab.models import Calibration
+from reviewapp.leading.changes import measure_judges_again
 from reviewapp.method.decisions import required_text
 from reviewapp.progress import Cancelled, Progress
 from reviewapp.reviews import seals as review_seals
@@ -80,7 +79,8 @@ def undo_ratings(progress: Progress, actor_id: int, study_id: int, number: int) 
         done += 1
         with suppress(Cancelled):  # stopping now would leave half of the file counted
             progress(done, total)
-    _measure_judges_again(study, number)
+    first = ImportPart.objects.filter(study=study, batch=number).earliest("pk")
+    measure_judges_again(study, Entry.objects.get(number=first.audit_entry).time)
     with writing():
         restart_dealing(study)
         # Some remains if it stopped part-way once, and another file came before its second try.
@@ -106,11 +106,3 @@ def _undo_part(actor: User, study: Study, number: int) -> bool:
     part.undo_entry = seal(actor, review_seals.UNDO_PART, study, [part.audit_entry], batch=number)
     part.save()
     return True
-
-
-def _measure_judges_again(study: Study, number: int) -> None:
-    """No judge keeps a standing that it earned against what has just been taken out."""
-    first = ImportPart.objects.filter(study=study, batch=number).order_by("pk")[:1]
-    began = Entry.objects.get(number__in=first.values("audit_entry")).time
-    for calibration in Calibration.objects.filter(run__study=study, measured_at__gte=began):
-        measure(calibration)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, Sum
+from django.db.models import Max, Q, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -104,18 +104,21 @@ def current_ranking(actor: User, group: Group) -> tuple[Ranking, Job | None]:
     return ranking, job
 
 
-def resample_group(progress: Progress, group_id: int, version: int) -> Ranking:
+def resample_group(progress: Progress, group_id: int, version: str) -> Ranking:
     """`version` only names the result. If more votes have come, it is the fresher for them."""
     from reviewapp.method.stats.bootstrap import RESAMPLES
 
     return rank_group(Group.objects.get(pk=group_id), RESAMPLES, progress)
 
 
-def _version(group: Group) -> int:
-    return group.pairs.aggregate(version=Sum("version", default=0))["version"]
+def _version(group: Group) -> str:
+    """Undoing an import removes pairs, after which their versions can add up to the same again."""
+    return "{changes}.{last}".format(
+        **group.pairs.aggregate(changes=Sum("version"), last=Max("pk"))
+    )
 
 
-def _job_for(group: Group, arguments: dict[str, int]) -> Job | None:
+def _job_for(group: Group, arguments: dict[str, Any]) -> Job | None:
     """A recent one will do, or a page that reloads with each job would never rest during voting."""
     is_exact = Q(arguments=arguments, state__in=[Job.State.DONE, *ACTIVE])
     is_recent = Q(seen_at__gt=timezone.now() - FRESH_FOR)

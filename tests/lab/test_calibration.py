@@ -11,6 +11,7 @@ from reviewapp.lab.domains import mark_new_domain
 from reviewapp.lab.people import PREFERENCE, VOTES, opinions_on, truth_from
 from reviewapp.lab.sampling import calibration_subjects
 from reviewapp.lab.standing import judge_trust
+from reviewapp.leading.changes import set_work_aside
 from reviewapp.leading.checks import set_check
 from reviewapp.leading.deleting import delete_study
 from reviewapp.leading.unimporting import latest_ratings, undo_any_import
@@ -221,14 +222,19 @@ def test_a_judge_cannot_earn_gating_by_refusing_the_hard_cases(admin, stand_in, 
     assert f"64 of 64 sampled groups: {status}" in command("calibrate_judge study judge")
 
 
-def test_deleting_a_failure_does_not_bring_an_earlier_pass_back(admin, stand_in, run_jobs):
+@pytest.mark.parametrize("deletes", [True, False])
+def test_losing_a_failure_does_not_bring_an_earlier_pass_back(admin, stand_in, run_jobs, deletes):
     easy, hard = quality_study(admin, "easy"), quality_study(admin, "hard", groups=15, **ALONE)
     judge = make_judge(admin)
     command("calibrate_judge easy judge")
     assert judge_trust(judge, easy).status == "gating"
     stand_in.answer = lambda call: by_quality(call, shift=2)
     command("calibrate_judge hard judge")
-    delete_study(admin, hard, name=hard.name, reason="It went badly.")
+    if deletes:
+        delete_study(admin, hard, name=hard.name, reason="It went badly.")
+    else:
+        person = hard.members.get(user__username="simulated-0").user_id
+        set_work_aside(admin, hard, person, "It went badly.", aside=True)
     run_jobs()
     assert judge_trust(judge, easy).status == "advisory"
 
@@ -271,3 +277,12 @@ def test_a_judge_loses_what_it_earned_against_ratings_that_are_undone(admin, tmp
     undo_any_import(admin, study, latest_ratings(study), "The wrong file")
     run_jobs()
     assert judge_trust(judge, study).status == "uncalibrated"
+
+
+def test_a_judge_is_measured_again_when_work_is_set_aside_or_restored(admin):
+    study, judge = quality_study(admin, **ALONE), make_judge(admin)
+    assert "gating" in command("calibrate_judge study judge")
+    person = study.members.get(user__username="simulated-0").user_id
+    for aside, status in ((True, "uncalibrated"), (False, "gating")):
+        set_work_aside(admin, study, person, "Careless", aside=aside)
+        assert judge_trust(judge, study).status == status

@@ -1,7 +1,9 @@
 import random
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db.models import F
 
 from reviewapp.errors import Conflict, NotFound, Refused
 from reviewapp.identity import ratings, votes
@@ -17,6 +19,8 @@ from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision, 
 from reviewapp.reviews.queries import counted_reviews
 from reviewapp.reviews.queue import next_assignment
 from reviewapp.reviews.submitting import submit_review
+from reviewapp.studies.queries import groups_of
+from reviewapp.votes import ranking
 from reviewapp.votes.models import Pair, Vote
 from reviewapp.votes.planning import change_plan
 from tests.cast import flat_scores, review_next
@@ -189,3 +193,18 @@ def test_a_lead_undoes_from_the_page_or_the_api(study, lead, load, client_for, a
     listed = api.get("/api/v1/studies/study/imports").json()
     assert [each["state"] for each in listed] == ["undone", "undone", "done"]
     assert not Revision.objects.exists()
+
+
+@pytest.mark.parametrize("mode", ["pairwise"])
+def test_a_groups_stored_ranking_is_not_taken_for_the_next_files(
+    study, lead, load, undo, run_jobs, monkeypatch
+):
+    people, group = [f"voter-{n}" for n in range(5)], groups_of(study).first()
+    monkeypatch.setattr(ranking, "MIN_PROMPTS", 1)
+    number = load(people)
+    ranking.current_ranking(lead, group)
+    run_jobs()
+    undo(number)
+    load(people, seed=1)
+    Job.objects.update(seen_at=F("seen_at") - timedelta(hours=1))
+    assert ranking.current_ranking(lead, group)[0] == ranking.rank_group(group)
