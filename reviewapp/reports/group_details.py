@@ -15,6 +15,7 @@ from reviewapp.reviews.models import Outcome, Ruling
 from reviewapp.reviews.queries import counted_reviews, outcomes_of
 from reviewapp.studies.models import Study
 
+MOST_GROUPS = 400
 MOST_ROWS = 3000  # of one evaluator's scores for one candidate
 
 
@@ -51,11 +52,12 @@ def group_details(
     stands = reviewed.filter(pk=OuterRef("pk"), ruling__isnull=False).exclude(ruling__rationale="")
     # Starting from the rulings spares a look at every group of the study.
     resolved = Outcome.objects.filter(Exists(stands), pk__in=explained.values("group"))
-    chosen, rows = {}, 0
+    chosen: set[int] = set()
+    rows = 0
     for outcomes in (resolved.order_by("number"), reviewed.order_by("attention", "number")):
-        for pk, reviews, size in outcomes.values_list("pk", "reviews", "group__size")[:MOST_ROWS]:
-            if rows < MOST_ROWS and pk not in chosen:
-                chosen[pk] = True
+        for pk, reviews, size in outcomes.values_list("pk", "reviews", "group__size")[:MOST_GROUPS]:
+            if rows < MOST_ROWS and len(chosen) < MOST_GROUPS and pk not in chosen:
+                chosen.add(pk)
                 rows += reviews * size
     revisions = defaultdict(list)
     assignments = in_groups(counted_reviews(study), chosen).filter(

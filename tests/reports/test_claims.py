@@ -1,5 +1,6 @@
 """A report says no more than its figures allow, and no more than its reader may know."""
 
+import re
 from io import StringIO
 
 import numpy as np
@@ -12,6 +13,7 @@ from reviewapp.method.stats.estimate import Estimate
 from reviewapp.method.stats.ratings import Ratings
 from reviewapp.method.stats.reliability import Preference, measure_reliability
 from reviewapp.progress import no_progress
+from reviewapp.reports import group_details
 from reviewapp.reports.actions import report_now
 from reviewapp.reports.advice import headline
 from reviewapp.reports.as_text import report_text
@@ -82,6 +84,19 @@ def test_a_report_that_is_behind_says_so_in_its_files(admin, study, evaluator):
     review_next(evaluator, study, 5, 3)
     assert not study_json(study, report)["up_to_date"]
     assert "has changed since" in study_html(study, report, admin)
+
+
+def test_a_shortened_report_keeps_explained_rulings_first(admin, evaluator, tmp_path, monkeypatch):
+    study = study_of(admin, tmp_path, 3, evaluators=[evaluator])
+    for _ in range(3):
+        review_systems(evaluator, study, both(4), both(3), decision="confirm")
+    last = outcomes_of(study).order_by("number").last()
+    accept(admin, study, last.code, "Agreed <here>.", seen=last.version)
+    monkeypatch.setattr(group_details, "MOST_GROUPS", 1)
+    html = study_html(study, report_now(admin, study, USUAL, no_progress), admin)
+    assert re.findall(r'class="code">(G-\d+)', html) == [last.code]
+    assert "These are 1 of 3 groups" in html and "Agreed &lt;here&gt;." in html
+    assert f"</strong> Confirmed {last.winner}" in html
 
 
 def test_work_is_left_out_as_soon_as_the_report_says_it_is(admin, tmp_path, monkeypatch):

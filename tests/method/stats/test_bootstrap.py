@@ -86,3 +86,16 @@ def test_a_figure_that_shares_draws_with_a_larger_one_keeps_its_own_width():
     shared.run()
     assert small.as_json() == pytest.approx(mean(values[:130], range(130)).as_json(), abs=0.01)
     assert seen[-1] == 1
+
+
+def test_intervals_do_not_depend_on_how_the_products_are_cut_up(monkeypatch):
+    def intervals():
+        random, together = np.random.default_rng(0), Bootstrap(200)
+        found = [together.add(mean_figure(random.normal(size=n), range(n)))[0] for n in (150, 250)]
+        together.run()
+        return [bound for each in found for bound in (each.low, each.high)]
+
+    whole = intervals()
+    monkeypatch.setattr(bootstrap, "PROMPTS_PER_PRODUCT", 64)
+    monkeypatch.setattr(bootstrap, "COUNT_BYTES_PER_STEP", 5000)
+    assert intervals() == pytest.approx(whole, abs=1e-5)
