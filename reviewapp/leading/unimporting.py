@@ -24,7 +24,7 @@ from reviewapp.progress import Cancelled, Progress
 from reviewapp.reviews import seals as review_seals
 from reviewapp.reviews.imported import MEMBERS_ADDED
 from reviewapp.reviews.models import ImportPart
-from reviewapp.reviews.unimporting import remove_members, remove_revisions
+from reviewapp.reviews.unimporting import remove_members, remove_revisions, withdraw_rulings_on
 from reviewapp.studies.access import lead_of, require_blinded
 from reviewapp.studies.models import Study
 from reviewapp.votes import seals as vote_seals
@@ -102,6 +102,8 @@ def _undo_part(actor: User, study: Study, number: int) -> bool:
     part = _in_force(study).first()
     if part is None or part.batch != number:
         return False
+    if part.action == review_seals.IMPORT:
+        withdraw_rulings_on(actor, study, part)
     part.contents = UNDOES[part.action](study, part.rows)
     part.undo_entry = seal(actor, review_seals.UNDO_PART, study, [part.audit_entry], batch=number)
     part.save()

@@ -6,6 +6,7 @@ from reviewapp.database.transactions import writing
 from reviewapp.identity.uploads import discard_refusals_naming
 from reviewapp.reports.exports.actions import discard_exports
 from reviewapp.reviews.erasing import erase_words
+from reviewapp.reviews.unimporting import studies_that_imported
 from reviewapp.votes.seals import erase_reasons
 
 
@@ -14,7 +15,7 @@ def erase_user(actor: User, user: User) -> None:
     name = user.username
     erase_account(actor, user)
     discard_refusals_naming(name)
-    studies = list(user.memberships.values_list("study_id", flat=True))
+    studies = [*user.memberships.values_list("study_id", flat=True), *studies_that_imported(user)]
     erase_reasons(user)
     erase_words(user)
     discard_exports(studies)

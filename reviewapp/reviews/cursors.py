@@ -63,9 +63,10 @@ def _next_ticket(member: Member, kind: str) -> tuple[Ticket | None, dict[str, in
 
 
 def rewind(study: Study, user_ids: Iterable[int]) -> None:
-    """Some tickets behind their cursors are no longer ones that have been theirs."""
+    """Some tickets behind their cursors are no longer theirs, and their count has fallen."""
     for member in study.members.filter(user__in=set(user_ids)).exclude(queue_cursors={}):
-        _move(member, {name: 0 for name in member.queue_cursors if ":" in name})
+        cursors, done = member.queue_cursors.items(), member.reviews_done
+        _move(member, {name: 0 if ":" in name else min(turn, done) for name, turn in cursors})
 
 
 def slip_in(

@@ -1,20 +1,34 @@
 """Taking a part of an import of ratings out again. Part of an action.
 
-Each function is given the ids of the part's rows, and returns what the audit log sealed of them.
+Those that remove are given the ids of its rows, and return what the audit log sealed of them.
 """
 
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 
+from reviewapp.accounts.models import User
 from reviewapp.database.bulk import update_rows
+from reviewapp.method.decisions import NO_DECISION
 from reviewapp.reviews.cursors import rewind
 from reviewapp.reviews.effort import count_imported
-from reviewapp.reviews.models import Assignment, Revision
+from reviewapp.reviews.imported import MEMBERS_ADDED
+from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision
 from reviewapp.reviews.outcomes import recompute
-from reviewapp.reviews.planning import recount
+from reviewapp.reviews.planning import await_reviews, recount
+from reviewapp.reviews.queries import reviews_of_group
+from reviewapp.reviews.rulings import hand_back_to_reviews
 from reviewapp.reviews.seals import sealed_content
 from reviewapp.studies.models import Member, Study
+
+
+def withdraw_rulings_on(actor: User, study: Study, part: ImportPart) -> None:
+    """Those that took its ratings at their word would otherwise pass to the next file's."""
+    groups = Revision.objects.filter(pk__in=part.rows).values("assignment__group")
+    has_no_reason = Q(ruling__text_digest="") | Q(ruling__decision=NO_DECISION)
+    ruled = Outcome.objects.filter(pk__in=groups, ruling__audit_entry__gt=part.audit_entry)
+    for outcome in ruled.filter(has_no_reason):
+        hand_back_to_reviews(actor, study, outcome)
 
 
 def remove_revisions(study: Study, ids: list[int]) -> list[Any]:
@@ -40,7 +54,8 @@ def remove_revisions(study: Study, ids: list[int]) -> list[Any]:
     authors = [turns[pk].evaluator_id for pk in emptied]
     count_imported(study, authors, -1)
     rewind(study, authors)
-    Assignment.objects.filter(pk__in=emptied, draft={}).delete()
+    has_seen_others = Q(is_influenced=True, evaluator__is_active=True)
+    Assignment.objects.filter(~has_seen_others, pk__in=emptied, draft={}).delete()
     Assignment.objects.filter(pk__in=emptied).update(
         state=Assignment.State.LAPSED,
         purpose=Assignment.Purpose.REGULAR,
@@ -48,8 +63,20 @@ def remove_revisions(study: Study, ids: list[int]) -> list[Any]:
         last_independent=None,
     )
     recount(study, {turn.ticket_id for turn in turns.values()})
-    recompute(study, {turn.group_id for turn in turns.values()})
+    groups = {turn.group_id for turn in turns.values()}
+    for group, awaited in Outcome.objects.filter(pk__in=groups, awaited__gt=0).values_list(
+        "pk", "awaited"
+    ):  # the lead asked for one more review, not for these to be made up
+        remaining = reviews_of_group(group).filter(is_set_aside=False).count()
+        await_reviews(study, group, min(awaited, remaining + 1))
+    recompute(study, groups)
     return [sealed_content(revision.assignment, revision) for revision in removed]
+
+
+def studies_that_imported(user: User) -> list[int]:
+    """Those that a file added them to, which they may have left with it."""
+    parts = ImportPart.objects.filter(action=MEMBERS_ADDED).values_list("study", "rows")
+    return [study for study, user_ids in parts if user.pk in user_ids]
 
 
 def remove_members(study: Study, user_ids: list[int]) -> list[Any]:

@@ -5,25 +5,36 @@ import pytest
 from django.core.management import call_command
 from django.db.models import F
 
+from reviewapp.accounts.models import User
 from reviewapp.errors import Conflict, NotFound, Refused
 from reviewapp.identity import ratings, votes
 from reviewapp.identity.models import Import
 from reviewapp.identity.unblinding import unblind
 from reviewapp.identity.uploads import discard_all
 from reviewapp.jobs.models import Job
+from reviewapp.leading.bulk_rulings import rule_on_many
+from reviewapp.leading.changes import change_settings
+from reviewapp.leading.checks import set_check
 from reviewapp.leading.unimporting import latest_ratings, undo_any_import
 from reviewapp.method.decisions import Review
+from reviewapp.operations.erasing import erase_user
 from reviewapp.operations.verification import verify_audit
+from reviewapp.reports.exports.actions import exports_of, start_export
+from reviewapp.reports.exports.options import ExportOptions, Format
+from reviewapp.reviews.discussions import discuss_group
 from reviewapp.reviews.drafts import save_draft
+from reviewapp.reviews.lead_queue import Selection
 from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision, Ticket
-from reviewapp.reviews.queries import counted_reviews
+from reviewapp.reviews.queries import counted_reviews, outcome_with_code
 from reviewapp.reviews.queue import next_assignment
+from reviewapp.reviews.resolution import ask_for_one_more
+from reviewapp.reviews.rulings import rule
 from reviewapp.reviews.submitting import submit_review
 from reviewapp.studies.queries import groups_of
 from reviewapp.votes import ranking
 from reviewapp.votes.models import Pair, Vote
 from reviewapp.votes.planning import change_plan
-from tests.cast import flat_scores, review_next
+from tests.cast import add_groups, flat_scores, review_next
 from tests.reports.studies import study_of, write_csv
 from tests.votes.polling import vote, vote_on_all
 
@@ -208,3 +219,71 @@ def test_a_groups_stored_ranking_is_not_taken_for_the_next_files(
     load(people, seed=1)
     Job.objects.update(seen_at=F("seen_at") - timedelta(hours=1))
     assert ranking.current_ranking(lead, group)[0] == ranking.rank_group(group)
+
+
+def version_of(study, code="G-0001"):
+    return outcome_with_code(study, code).version
+
+
+@pytest.mark.parametrize("mode", ["compare", "score"])
+def test_rulings_in_bulk_go_with_the_file_and_can_be_made_on_the_next(study, lead, load, undo):
+    def rule_on_all():
+        return rule_on_many(lead, study, Selection("all"), confirms=study.decides)
+
+    number = load(["a", "b"])
+    assert rule_on_all()
+    rule(lead, study, "G-0001", "exclude", rationale="Off topic", seen=version_of(study))
+    undo(number)
+    assert [each.code for each in Outcome.objects.exclude(ruling=None)] == ["G-0001"]
+    load(["a", "b"], seed=1)
+    assert not Outcome.objects.filter(status="disputed").exists()
+    assert rule_on_all()
+    before = everything()
+    undo(load(["c"]))
+    assert everything() == before
+    assert verify_audit()["faults"] == []
+
+
+def test_one_more_review_is_still_one_more(study, lead, evaluator, load, undo):
+    number = load(["a", "b", "c"])
+    ask_for_one_more(lead, study, "G-0001", seen=version_of(study))
+    undo(number)
+    for _group in range(4):
+        review_next(evaluator, study, 5, 2, decision="")
+    assert outcome_with_code(study, "G-0001").status == "scored"
+
+
+def test_checks_do_not_wait_for_a_count_that_was_undone(study, admin, evaluator, load, undo):
+    add_groups(study, 12)
+    checks = {f"G-{n:04d}" for n in range(5, 13)}
+    for code in checks:
+        set_check(admin, study, code, "mixed", levels={"C-01": 5, "C-02": 2})
+    change_settings(admin, study, check_every=2)
+    number = load([evaluator.username])
+    for _group in range(6):
+        review_next(evaluator, study, 5, 2, decision="")
+    undo(number)
+    assert checks & {review_next(evaluator, study, 5, 2, decision="") for _group in range(2)}
+
+
+def test_someone_who_was_shown_others_reviews_is_not_independent_again(
+    study, lead, evaluator, load, undo
+):
+    number = load([evaluator.username, "a"])
+    discuss_group(lead, study, "G-0001", "Why?", seen=version_of(study))
+    undo(number)
+    for _group in range(4):
+        review_next(evaluator, study, 5, 2, decision="")
+    influenced = counted_reviews(study).filter(last_independent=None)
+    assert [each.group.code for each in influenced] == ["G-0001"]
+    load(["a"])
+
+
+def test_erasing_someone_discards_exports_made_before_the_undo(study, admin, load, undo, run_jobs):
+    number = load(["a"])
+    start_export(admin, study, ExportOptions(Format.JSONL, names=True))
+    assert [job.state for job in run_jobs()] == ["done"]
+    undo(number)
+    erase_user(admin, User.objects.get(username="a"))
+    assert not exports_of(study).exists()
+    assert verify_audit()["faults"] == []
