@@ -47,7 +47,7 @@ def broker(folder: Path) -> tuple[str, dict[str, Any]]:
     return "filesystem://localhost//", {
         "data_folder_in": str(messages),
         "data_folder_out": str(messages),
-        "polling_interval": 0.05,
+        "polling_interval": 0.02,
     }
 
 

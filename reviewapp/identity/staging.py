@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -62,14 +63,23 @@ class Staging:
         self._prompt_numbers = {g.key: g.prompt_number for g in plan.earlier.values() if g.id}
 
     def write(self, workspace: Path, progress: Progress) -> None:
-        for batch in self._batches():
-            shelf = Shelf(self.study)
-            try:
-                self._insert(batch, store_media(self.plan, batch, workspace, shelf))
-            except BaseException:
-                delete_files(shelf.names)
-                raise
-            progress(self.plan.summary.groups, len(self.plan.slots), _("Blinding the groups"))
+        batches, done = self._batches(), 0
+        batch = next(batches, None)  # on this thread, as the first one reads the database
+        with ThreadPoolExecutor(1) as planner:
+            while batch:
+                shelf = Shelf(self.study)
+                try:
+                    files = store_media(self.plan, batch, workspace, shelf)
+                    with self.claim.transaction():
+                        self._insert(batch, files)
+                        # Planned while the commit waits for the disk. Any sooner slows both.
+                        following = planner.submit(next, batches, None)
+                except BaseException:
+                    delete_files(shelf.names)
+                    raise
+                done += len(batch)
+                progress(done, len(self.plan.slots), _("Blinding the groups"))
+                batch = following.result()
 
     def _batches(self) -> Iterator[list[PlannedGroup]]:
         batch, weight = [], 0
@@ -113,12 +123,11 @@ class Staging:
             else:
                 number = self.last_new = self.last_new + 1
             rows.append(self._group_row(group, number, own_files))
-        with self.claim.transaction():
-            insert_rows(Group, GROUP_FIELDS, rows)
-            ids: dict[int, int] = {}
-            for first, last in ((first_new, self.last_new), (top - len(replaced) + 1, top)):
-                ids.update(_numbered_ids(self._study_id, first, last) if first <= last else ())
-            self._insert_candidates(batch, [ids[row[1]] for row in rows], files)
+        insert_rows(Group, GROUP_FIELDS, rows)
+        ids: dict[int, int] = {}
+        for first, last in ((first_new, self.last_new), (top - len(replaced) + 1, top)):
+            ids.update(_numbered_ids(self._study_id, first, last) if first <= last else ())
+        self._insert_candidates(batch, [ids[row[1]] for row in rows], files)
         self.replacements |= {old: (ids[number], number) for number, old in replaced.items()}
         self.heirs |= {replaced[number]: ids[number] for number in inheriting}
 
