@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from reviewapp.database.transactions import writing
+from reviewapp.leading.checks import remove_check, set_check
 from reviewapp.method.scoring import criterion_order
 from reviewapp.reviews.models import Assignment, Revision
 from reviewapp.rubrics.actions import add_version
@@ -237,6 +238,28 @@ def test_scores_survive_a_dropped_connection_and_a_reload(start, network):
     expect_group(page, "G-0002")
     expect(page.locator("#trouble")).to_be_hidden()
     assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_turn_keeps_its_code_and_its_draft_as_checks_come_and_go(start, admin, network):
+    study, page = start(groups=4)
+    set_check(admin, study, "G-0004", "retired", result="tie")
+    page.keyboard.type("5533\n")
+    expect_group(page, re.compile(r"B-\d+"))
+    code = page.locator("#group-code").inner_text()
+    network.loses_requests = "/draft/"
+    page.keyboard.type("4422\n")
+    expect(page.locator("#trouble")).to_contain_text("the server cannot be reached")
+    remove_check(admin, study, "G-0004")
+    page.reload()
+    expect(page.locator("#save-state")).to_have_text("Not saved")
+    expect_group(page, code)
+    assert checked(page) == "4422"
+    network.loses_requests = ()
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect_saved(page)
+    page.keyboard.press("Enter")
+    expect_group(page, "G-0003")
+    assert Revision.objects.count() == 2
 
 
 def test_a_submission_whose_answer_is_lost_can_be_sent_again(start, network):
