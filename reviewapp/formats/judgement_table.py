@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from reviewapp.errors import Refused
 from reviewapp.formats.candidates.columns import USUAL_NAMES
 from reviewapp.formats.tables import Source, Table, fold
 from reviewapp.formats.tables.grids import Rows
@@ -16,7 +17,7 @@ OTHER_NAMES = {role: USUAL_NAMES[role].split() for role in ("id", "system", "sam
 
 
 class JudgementTable(Table):
-    """A role goes to the first of its names that the file has, unless that name is `expected`."""
+    """A role with no column of its own goes to another of its names, unless that is `expected`."""
 
     def __init__(self, source: Source, expected: Collection[str]) -> None:
         roles = {
@@ -26,9 +27,17 @@ class JudgementTable(Table):
         written = {fold(name): name for name in Table(source, self.expected).columns}
         self._renamed = {}
         for role, names in roles.items():
-            others = [name for name in names if name in written and name not in expected]
-            if others and role not in written:
-                self._renamed[written[others[0]]] = role
+            others = [written[name] for name in names if name in written and name not in expected]
+            if role in written or not others:
+                continue
+            if len(others) > 1:
+                raise Refused(
+                    f"{source.name}: '{others[0]}' and '{others[1]}' could both be the {role}. "
+                    f"Name the right one '{role}'.",
+                    field="file",
+                )
+            self._renamed[others[0]] = role
+            source.note(f"{source.name}: '{others[0]}' was read as the {role}.")
 
     def __iter__(self) -> Rows:
         rows, renamed = super().__iter__(), self._renamed

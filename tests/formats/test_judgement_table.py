@@ -1,5 +1,6 @@
 import pytest
 
+from reviewapp.errors import Refused
 from reviewapp.formats.ratings_file import read_ratings
 from reviewapp.formats.tables import Source
 from reviewapp.formats.votes_file import read_votes
@@ -28,3 +29,11 @@ def test_the_proper_name_and_a_criterion_come_first(tmp_path):
 def test_so_do_those_of_votes(tmp_path):
     [row] = read_votes(source(tmp_path, "prompt_id,left,right,Annotator,winner\n1,a,b,e,tie"))
     assert (row.id, row.evaluator) == ("1", "e")
+
+
+def test_a_guess_is_told_and_none_is_made_between_two(tmp_path):
+    plain = source(tmp_path, "question_id,system,evaluator,accuracy\n1,a,e,4")
+    read_ratings(plain)
+    assert plain.notes == ["in.csv: 'question_id' was read as the id."]
+    with pytest.raises(Refused, match="'question_id' and 'item_id' could both be the id"):
+        read_ratings(source(tmp_path, "item_id,question_id,system,evaluator,accuracy\n7,1,a,e,4"))
