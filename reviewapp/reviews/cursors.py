@@ -74,10 +74,11 @@ def slip_in(
 ) -> Found | None:
     """What `find` gives, if they are owed it. `is_turn` is asked of their count of reviews.
 
-    A turn is put off, not lost, while something else has it or a prompt's pairs are under way.
+    Among pairs a turn is put off, not lost, while something else has it or a prompt is under way.
     """
     done = member.reviews_done
-    first = max(member.queue_cursors.get(name, 0), done - TURNS_OWED_FOR)
+    oldest = done - TURNS_OWED_FOR if member.study.is_pairwise else done
+    first = max(member.queue_cursors.get(name, 0), oldest)
     turn = next(filter(is_turn, range(first, done + 1)), None)
     if turn is None or (done - turn < PAIRS_PER_VISIT and _is_amid_a_prompt(member)):
         return None

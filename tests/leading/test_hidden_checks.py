@@ -147,3 +147,15 @@ def test_a_vote_on_a_check_is_not_mended_once_it_shows_to_be_one(admin, evaluato
     undo_vote(evaluator, study, ballot.pk)
     assert vote(evaluator, study) == ballot
     assert [mark.is_right for mark in marks(study, study.checks.all())] == [False]
+
+
+def test_checks_that_begin_late_do_not_come_in_a_row(admin, evaluator):
+    study = make_study(admin, groups=22, evaluators=[evaluator])
+    for _group in range(12):
+        review_next(evaluator, study, 5, 2)
+    for number in range(19, 23):
+        set_check(admin, study, f"G-00{number}", "mixed", result="C-01")
+    change_settings(admin, study, check_every=3)
+    for _group in range(3):
+        review_next(evaluator, study, 5, 2)
+    assert len(list(marks(study, study.checks.all()))) == 1
