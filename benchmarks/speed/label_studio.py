@@ -6,23 +6,22 @@ import subprocess
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
 
 import httpx
 from playwright.sync_api import Page
 
-from benchmarks.speed import workload
+from benchmarks.speed import ours, workload
 from benchmarks.speed.browser import record_browser
-from benchmarks.speed.site import checked
-from benchmarks.speed.table import PEERS_AT, Column
+from benchmarks.speed.site import checked, fresh_site
+from benchmarks.speed.table import Column
 from benchmarks.speed.timing import (
     CROWD,
     PATIENCE,
     Step,
+    in_turns,
     median_ms,
     record_crowd,
     seconds,
-    tries,
     visit,
     watching,
 )
@@ -106,6 +105,25 @@ def _upload(admin: httpx.Client, path: Path, groups: int) -> float:
     return taken
 
 
+def _race_imports(column: Column, own: Column, admin: httpx.Client, folder: Path) -> None:
+    groups = column.groups
+    by_candidate = workload.candidates_file(folder / "candidates.csv", groups)
+    as_csv, as_json = (workload.groups_file(folder / n, groups) for n in ("g.csv", "g.json"))
+    with fresh_site("sqlite") as site:
+        site.boot()
+        site.add_people(1)
+        in_turns(
+            "import",
+            (own, lambda: ours.import_afresh(site, by_candidate, groups).seconds),
+            (column, lambda: _upload(admin, as_csv, groups)),
+        )
+        in_turns(
+            "import_json",
+            (own, lambda: ours.import_afresh(site, as_json, groups).seconds),
+            (column, lambda: _project(admin, groups)[1]),
+        )
+
+
 def _reviewer(client: httpx.Client, project: int) -> Step:
     following = f"/api/dm/actions?id=next_task&project={project}"
     task = checked(client.post(following, json={})).json()["id"]
@@ -127,13 +145,12 @@ def _submit(page: Page) -> None:
     page.get_by_role("button", name="Submit").first.click()
 
 
-def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> None:
+def measure(column: Column, own: Column, programs: Path, folder: Path, work: set[str]) -> None:
     with LabelStudio() as tool:
         column.add("start", seconds(lambda: tool.boot(programs, folder)))
         admin = tool.sign_up("admin")
-        imports = dict(_project(admin, column.groups) for _ in tries(column.groups))
-        column.add("import_json", median(imports.values()))
-        project = max(imports)
+        project, taken = _project(admin, column.groups)
+        column.add("import_json", taken)
         if "review" in work:
             column.add("page", median_ms(_reviewer(admin, project), times=20))
         if "crowd" in work:
@@ -141,9 +158,8 @@ def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> Non
             record_crowd(column, crowd, times=5)
         if "browser" in work:
             record_browser(column, admin, f"/projects/{project}/data?labeling=1", _score, _submit)
-        if column.groups == PEERS_AT:
-            path = workload.groups_file(folder / "groups.csv", PEERS_AT)
-            column.add("import", median(_upload(admin, path, PEERS_AT) for _ in tries(PEERS_AT)))
+        if "import" in work:
+            _race_imports(column, own, admin, folder)
         if "export" in work:
             reviewed, _taken = _project(admin, column.groups, workload.REVIEWS)
             with watching(tool.server.process.pid) as usage:

@@ -1,6 +1,6 @@
 """One study's life at one size: import, review, fill up, report, browse, export, and then vote."""
 
-from collections.abc import Iterator
+import secrets
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +11,7 @@ from benchmarks.speed.browser import record_browser
 from benchmarks.speed.pages import record_pages, time_pages
 from benchmarks.speed.site import Site, checked, fresh_site
 from benchmarks.speed.table import PEERS_AT, Column
-from benchmarks.speed.timing import CROWD, STARTS, Usage, median_ms, record_crowd, seconds, tries
+from benchmarks.speed.timing import CROWD, TURNS, Usage, median_ms, record_crowd, seconds, tries
 
 SLUG, PAIRS, FILE = "speed", "pairs", "candidates.csv"
 SCRIPTED_GROUPS = 400  # the timed clients pick their winners by position, and so disagree
@@ -31,38 +31,33 @@ def record_command(column: Column, site: Site, name: str, *arguments: object) ->
 
 def measure(column: Column, work: set[str]) -> None:
     if "start" in work and column.groups == PEERS_AT:
-        column.add("start", median(_start(column.tool) for _ in range(STARTS)))
-        column.add("start_demo", median(_start(column.tool, "--demo") for _ in range(STARTS)))
-    if "import" in work and column.groups == PEERS_AT:
-        with fresh_site(column.tool) as site:
-            site.boot()
-            site.add_people(1)
-            file = workload.groups_file(site.folder / "groups.json", PEERS_AT)
-            column.add("import_json", median(run.seconds for run in _imports(site, file, PEERS_AT)))
+        column.add("start", median(first_start(column.tool) for _ in range(TURNS)))
+        column.add("start_demo", median(first_start(column.tool, "--demo") for _ in range(TURNS)))
     if work - {"start", "unusual"}:
         with fresh_site(column.tool) as site:
             _whole_study(column, site, work)
 
 
-def _start(database: str, *arguments: str) -> float:
+def first_start(database: str, *arguments: str) -> float:
     with fresh_site(database) as site:
         return seconds(lambda: site.boot(*arguments))
 
 
-def _imports(site: Site, file: Path, groups: int) -> Iterator[Usage]:
-    for attempt in reversed(tries(groups)):
-        site.create(slug := f"spare-{attempt}" if attempt else SLUG)
-        yield site.upload(slug, file)
-        [status] = checked(site.admin.get(f"{slug}/imports")).json()
-        summary = checked(site.admin.get(f"{slug}/imports/{status['number']}")).json()["summary"]
-        assert (summary["groups"], summary["candidates"]) == (groups, groups * workload.SYSTEMS)
+def import_afresh(site: Site, file: Path, groups: int, slug: str = "") -> Usage:
+    site.create(slug := slug or f"spare-{secrets.token_hex(4)}")
+    usage = site.upload(slug, file)
+    [status] = checked(site.admin.get(f"{slug}/imports")).json()
+    summary = checked(site.admin.get(f"{slug}/imports/{status['number']}")).json()["summary"]
+    assert (summary["groups"], summary["candidates"]) == (groups, groups * workload.SYSTEMS)
+    return usage
 
 
 def _whole_study(column: Column, site: Site, work: set[str]) -> None:
     site.boot()
     people = site.add_people(CROWD + 4)
     file = workload.candidates_file(site.folder / FILE, column.groups)
-    record_job(column, "import", *_imports(site, file, column.groups))
+    slugs = [*("" for _ in tries(column.groups)[1:]), SLUG]
+    record_job(column, "import", *(import_afresh(site, file, column.groups, s) for s in slugs))
     site.open(SLUG, people)
     # In the order of a study's life. Each stage runs if any of the work that needs it was chosen.
     for needed_by, stage in [

@@ -24,7 +24,7 @@ def measure(table: Table, groups: int, cache: Path, work: set[str]) -> None:
         programs = cache.resolve() / package / "bin"
         column = table.column(name, groups)
         with column.attempt("The run"), tempfile.TemporaryDirectory() as folder:
-            measure_tool(column, programs, Path(folder), work)
+            measure_tool(column, table.column("sqlite", groups), programs, Path(folder), work)
     if "report" in work:
         table.column("evalica", groups).add("report", _five_alphas(groups))
 

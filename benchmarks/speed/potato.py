@@ -2,22 +2,22 @@
 
 import json
 import re
+import secrets
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
 
 import httpx
 from playwright.sync_api import Page
 
-from benchmarks.speed import workload
+from benchmarks.speed import ours, workload
 from benchmarks.speed.browser import record_browser
 from benchmarks.speed.site import checked
 from benchmarks.speed.table import Column
 from benchmarks.speed.timing import (
     CROWD,
     PATIENCE,
-    STARTS,
     Step,
+    in_turns,
     median_ms,
     record_crowd,
     seconds,
@@ -105,15 +105,19 @@ def _submit(page: Page) -> None:
     page.locator("#next-btn").click()
 
 
-def measure(column: Column, programs: Path, folder: Path, work: set[str]) -> None:
+def measure(column: Column, own: Column, programs: Path, folder: Path, work: set[str]) -> None:
     """Its import is the time that the data adds to a start."""
-    starts = []
-    for attempt in range(STARTS):
-        with Potato(programs, folder / str(attempt), 10) as empty:
-            starts.append(seconds(empty.boot))
-    column.add("start", median(starts))
+
+    def start() -> float:
+        with Potato(programs, folder / secrets.token_hex(4), 10) as empty:
+            return seconds(empty.boot)
+
+    if "start" in work:
+        in_turns("start", (own, lambda: ours.first_start("sqlite")), (column, start))
+    else:
+        column.add("start", start())
     with Potato(programs, folder / "full", column.groups) as tool:
-        column.add("import_json", seconds(tool.boot) - median(starts))
+        column.add("import_json", seconds(tool.boot) - column.figures["start"])
         if "review" in work:
             column.add("page", median_ms(_reviewer(tool.sign_up("first")), times=20))
         if "crowd" in work:
