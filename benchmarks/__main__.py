@@ -37,8 +37,8 @@ def measure(chosen: argparse.Namespace, table: Table) -> None:
         column = table.column(database, groups)
         with column.attempt("The study"):
             ours.measure(column, work)
-        # The peers follow at once, since the machine's speed drifts during a run.
-        if chosen.peers and database == "sqlite" and groups >= PEERS_AT:
+    for groups in chosen.groups if chosen.peers else ():
+        if groups >= PEERS_AT:
             peers.measure(table, groups, chosen.peers_folder, work)
     for database in chosen.database if "unusual" in work else ():
         column = table.column(database, 0)

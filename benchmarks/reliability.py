@@ -76,19 +76,17 @@ def time_study(folder: Path) -> dict[str, float]:
     return {"report, blinded": blinded, "report, with results": unblinded}
 
 
-def time_evalica(groups: int, ours: dict) -> float:
+def time_evalica(groups: int, ours: dict, key: str) -> float:
+    """CPU seconds for one criterion, after checking that its alpha is ours."""
     import evalica
     import pandas as pd
 
-    scores, wall, cpu = simulated_scores(groups), time.perf_counter(), time.process_time()
-    for column, key in enumerate(CRITERIA):
-        table = pd.DataFrame(scores[..., column].transpose(1, 0, 2).reshape(REVIEWS, -1))
-        theirs = evalica.alpha_bootstrap(table, "ordinal", n_resamples=10_000, random_state=0)
-        if abs(theirs.alpha - ours["criteria"][key]["alpha"]["value"]) > 1e-6:
-            sys.exit(f"The two alphas for {key} differ.")
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(f"{'evalica':<10} {wall:6.1f} s wall {cpu:6.1f} s CPU")
-    return cpu
+    scores, start = simulated_scores(groups)[..., CRITERIA.index(key)], time.process_time()
+    table = pd.DataFrame(scores.transpose(1, 0, 2).reshape(REVIEWS, -1))
+    theirs = evalica.alpha_bootstrap(table, "ordinal", n_resamples=10_000, random_state=0)
+    if abs(theirs.alpha - ours["criteria"][key]["alpha"]["value"]) > 1e-6:
+        sys.exit(f"The two alphas for {key} differ.")
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -107,7 +105,8 @@ def main() -> None:
         cpu, output = command(folder, "agreement", folder / "ratings.csv", "--json", timed=True)
         times = {"agreement": cpu} | (time_study(folder) if options.study else {})
     if not options.no_peer:
-        peer = time_evalica(options.groups, json.loads(output))
+        peer = sum(time_evalica(options.groups, json.loads(output), key) for key in CRITERIA)
+        print(f"{'evalica':<10} {peer:6.1f} s CPU")
         for name, seconds in times.items():
             print(f"{name}: {peer / seconds:.1f} times as fast as evalica, by CPU time")
 

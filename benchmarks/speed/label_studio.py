@@ -10,15 +10,15 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import Page
 
-from benchmarks.speed import ours, workload
+from benchmarks.speed import workload
 from benchmarks.speed.browser import record_browser
-from benchmarks.speed.site import checked, fresh_site
-from benchmarks.speed.table import Column
+from benchmarks.speed.site import checked
+from benchmarks.speed.table import PEERS_AT, Column
 from benchmarks.speed.timing import (
     CROWD,
     PATIENCE,
     Step,
-    in_turns,
+    Turns,
     median_ms,
     record_crowd,
     seconds,
@@ -105,25 +105,6 @@ def _upload(admin: httpx.Client, path: Path, groups: int) -> float:
     return taken
 
 
-def _race_imports(column: Column, own: Column, admin: httpx.Client, folder: Path) -> None:
-    groups = column.groups
-    by_candidate = workload.candidates_file(folder / "candidates.csv", groups)
-    as_csv, as_json = (workload.groups_file(folder / n, groups) for n in ("g.csv", "g.json"))
-    with fresh_site("sqlite") as site:
-        site.boot()
-        site.add_people(1)
-        in_turns(
-            "import",
-            (own, lambda: ours.import_afresh(site, by_candidate, groups).seconds),
-            (column, lambda: _upload(admin, as_csv, groups)),
-        )
-        in_turns(
-            "import_json",
-            (own, lambda: ours.import_afresh(site, as_json, groups).seconds),
-            (column, lambda: _project(admin, groups)[1]),
-        )
-
-
 def _reviewer(client: httpx.Client, project: int) -> Step:
     following = f"/api/dm/actions?id=next_task&project={project}"
     task = checked(client.post(following, json={})).json()["id"]
@@ -145,25 +126,32 @@ def _submit(page: Page) -> None:
     page.get_by_role("button", name="Submit").first.click()
 
 
-def measure(column: Column, own: Column, programs: Path, folder: Path, work: set[str]) -> None:
-    with LabelStudio() as tool:
-        column.add("start", seconds(lambda: tool.boot(programs, folder)))
-        admin = tool.sign_up("admin")
-        project, taken = _project(admin, column.groups)
+def turns(column: Column, stack: ExitStack, programs: Path, folder: Path) -> Turns:
+    tool, groups = stack.enter_context(LabelStudio()), column.groups
+    column.add("start", seconds(lambda: tool.boot(programs, folder)))
+    admin = tool.sign_up("admin")
+    project, taken = _project(admin, groups)
+    reviewer = _reviewer(admin, project)
+    review = {"review": lambda: column.add("page", median_ms(reviewer, times=10))}
+    if groups > PEERS_AT:
         column.add("import_json", taken)
-        if "review" in work:
-            column.add("page", median_ms(_reviewer(admin, project), times=20))
-        if "crowd" in work:
-            crowd = [_reviewer(tool.sign_up(f"scripted-{n}"), project) for n in range(CROWD)]
-            record_crowd(column, crowd, times=5)
-        if "browser" in work:
-            record_browser(column, admin, f"/projects/{project}/data?labeling=1", _score, _submit)
-        if "import" in work:
-            _race_imports(column, own, admin, folder)
-        if "export" in work:
-            reviewed, _taken = _project(admin, column.groups, workload.REVIEWS)
-            with watching(tool.server.process.pid) as usage:
-                file = checked(admin.get(f"/api/projects/{reviewed}/export?exportType=JSON"))
-            assert len(file.json()) == column.groups
-            column.add("export", usage.seconds)
-            column.add("export_memory", usage.megabytes)
+        return review
+    crowd = [_reviewer(tool.sign_up(f"scripted-{n}"), project) for n in range(CROWD)]
+    as_csv = workload.groups_file(folder / "groups.csv", groups)
+    screen, viewer = f"/projects/{project}/data?labeling=1", tool.sign_up("viewer")
+
+    def export() -> None:
+        reviewed, _taken = _project(admin, groups, workload.REVIEWS)
+        with watching(tool.server.process.pid) as usage:
+            file = checked(admin.get(f"/api/projects/{reviewed}/export?exportType=JSON"))
+        assert len(file.json()) == groups
+        column.add("export", usage.seconds)
+        column.add("export_memory", usage.megabytes)
+
+    return review | {
+        "crowd": lambda: record_crowd(column, crowd, times=5),
+        "browser": lambda: record_browser(column, viewer, screen, _score, _submit),
+        "import": lambda: column.add("import", _upload(admin, as_csv, groups)),
+        "import_json": lambda: column.add("import_json", _project(admin, groups)[1]),
+        "export": export,
+    }

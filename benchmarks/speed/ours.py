@@ -1,6 +1,8 @@
 """One study's life at one size: import, review, fill up, report, browse, export, and then vote."""
 
 import secrets
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -11,7 +13,16 @@ from benchmarks.speed.browser import record_browser
 from benchmarks.speed.pages import record_pages, time_pages
 from benchmarks.speed.site import Site, checked, fresh_site
 from benchmarks.speed.table import PEERS_AT, Column
-from benchmarks.speed.timing import CROWD, TURNS, Usage, median_ms, record_crowd, seconds, tries
+from benchmarks.speed.timing import (
+    CROWD,
+    STARTS,
+    Turns,
+    Usage,
+    median_ms,
+    record_crowd,
+    seconds,
+    tries,
+)
 
 SLUG, PAIRS, FILE = "speed", "pairs", "candidates.csv"
 SCRIPTED_GROUPS = 400  # the timed clients pick their winners by position, and so disagree
@@ -31,19 +42,46 @@ def record_command(column: Column, site: Site, name: str, *arguments: object) ->
 
 def measure(column: Column, work: set[str]) -> None:
     if "start" in work and column.groups == PEERS_AT:
-        column.add("start", median(first_start(column.tool) for _ in range(TURNS)))
-        column.add("start_demo", median(first_start(column.tool, "--demo") for _ in range(TURNS)))
+        column.add("start", median(_start(column.tool) for _ in range(STARTS)))
+        column.add("start_demo", median(_start(column.tool, "--demo") for _ in range(STARTS)))
     if work - {"start", "unusual"}:
         with fresh_site(column.tool) as site:
             _whole_study(column, site, work)
 
 
-def first_start(database: str, *arguments: str) -> float:
+def turns(column: Column, stack: ExitStack) -> Turns:
+    """Reports and exports have a site of their own, on which everything has been reviewed."""
+    site, finished = (stack.enter_context(fresh_site("sqlite")) for _ in range(2))
+    for each in (site, finished):
+        _open_study(each, column.groups)
+    finished.seed(f"review({SLUG!r}, {finished.people[:4]}, {column.groups})")
+    as_json = workload.groups_file(site.folder / "groups.json", column.groups)
+
+    def upload(row: str, file: Path) -> None:
+        column.add(row, _import(site, file, column.groups).seconds)
+
+    def report() -> None:
+        finished.seed("forget_reports()")
+        column.add("report", finished.report(SLUG).seconds)
+
+    return {
+        "start": lambda: column.add("start", _start("sqlite")),
+        "review": partial(_one_evaluator, column, site),
+        "crowd": partial(_many_evaluators, column, site),
+        "browser": partial(_in_a_browser, column, site),
+        "import": partial(upload, "import", site.folder / FILE),
+        "import_json": partial(upload, "import_json", as_json),
+        "report": report,
+        "export": partial(_export, column, finished),
+    }
+
+
+def _start(database: str, *arguments: str) -> float:
     with fresh_site(database) as site:
         return seconds(lambda: site.boot(*arguments))
 
 
-def import_afresh(site: Site, file: Path, groups: int, slug: str = "") -> Usage:
+def _import(site: Site, file: Path, groups: int, slug: str = "") -> Usage:
     site.create(slug := slug or f"spare-{secrets.token_hex(4)}")
     usage = site.upload(slug, file)
     [status] = checked(site.admin.get(f"{slug}/imports")).json()
@@ -52,13 +90,17 @@ def import_afresh(site: Site, file: Path, groups: int, slug: str = "") -> Usage:
     return usage
 
 
-def _whole_study(column: Column, site: Site, work: set[str]) -> None:
+def _open_study(site: Site, groups: int, spare_imports: int = 0) -> list[Usage]:
     site.boot()
     people = site.add_people(CROWD + 4)
-    file = workload.candidates_file(site.folder / FILE, column.groups)
-    slugs = [*("" for _ in tries(column.groups)[1:]), SLUG]
-    record_job(column, "import", *(import_afresh(site, file, column.groups, s) for s in slugs))
+    file = workload.candidates_file(site.folder / FILE, groups)
+    imports = [_import(site, file, groups, slug) for slug in [*[""] * spare_imports, SLUG]]
     site.open(SLUG, people)
+    return imports
+
+
+def _whole_study(column: Column, site: Site, work: set[str]) -> None:
+    record_job(column, "import", *_open_study(site, column.groups, len(tries(column.groups)) - 1))
     # In the order of a study's life. Each stage runs if any of the work that needs it was chosen.
     for needed_by, stage in [
         ({"review"}, _one_evaluator),

@@ -9,15 +9,15 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import Page
 
-from benchmarks.speed import ours, workload
+from benchmarks.speed import workload
 from benchmarks.speed.browser import record_browser
 from benchmarks.speed.site import checked
-from benchmarks.speed.table import Column
+from benchmarks.speed.table import PEERS_AT, Column
 from benchmarks.speed.timing import (
     CROWD,
     PATIENCE,
     Step,
-    in_turns,
+    Turns,
     median_ms,
     record_crowd,
     seconds,
@@ -26,6 +26,7 @@ from benchmarks.speed.timing import (
 from tests.deployment.installation import PASSWORD, browser_like
 from tests.deployment.services import Server, free_port
 
+FEW_GROUPS = 10
 POSITIONS = range(workload.SYSTEMS)
 CONFIG = {
     "annotation_task_name": "speed",
@@ -105,23 +106,27 @@ def _submit(page: Page) -> None:
     page.locator("#next-btn").click()
 
 
-def measure(column: Column, own: Column, programs: Path, folder: Path, work: set[str]) -> None:
-    """Its import is the time that the data adds to a start."""
+def turns(column: Column, stack: ExitStack, programs: Path, folder: Path) -> Turns:
+    def start(groups: int) -> float:
+        with Potato(programs, folder / secrets.token_hex(4), groups) as tool:
+            return seconds(tool.boot)
 
-    def start() -> float:
-        with Potato(programs, folder / secrets.token_hex(4), 10) as empty:
-            return seconds(empty.boot)
+    def load() -> None:
+        """Its import is the time that the data adds to a start."""
+        column.add("import_json", start(column.groups) - start(FEW_GROUPS))
 
-    if "start" in work:
-        in_turns("start", (own, lambda: ours.first_start("sqlite")), (column, start))
-    else:
-        column.add("start", start())
-    with Potato(programs, folder / "full", column.groups) as tool:
-        column.add("import_json", seconds(tool.boot) - column.figures["start"])
-        if "review" in work:
-            column.add("page", median_ms(_reviewer(tool.sign_up("first")), times=20))
-        if "crowd" in work:
-            crowd = [_reviewer(tool.sign_up(f"scripted-{n}")) for n in range(CROWD)]
-            record_crowd(column, crowd, times=5)
-        if "browser" in work:
-            record_browser(column, tool.sign_up("second"), "/annotate", _score, _submit)
+    tool = stack.enter_context(Potato(programs, folder / "full", column.groups))
+    taken = seconds(tool.boot)
+    reviewer = _reviewer(tool.sign_up("first"))
+    review = {"review": lambda: column.add("page", median_ms(reviewer, times=10))}
+    if column.groups > PEERS_AT:
+        column.add("import_json", taken - start(FEW_GROUPS))
+        return review
+    crowd = [_reviewer(tool.sign_up(f"scripted-{n}")) for n in range(CROWD)]
+    viewer = tool.sign_up("second")
+    return review | {
+        "start": lambda: column.add("start", start(FEW_GROUPS)),
+        "crowd": lambda: record_crowd(column, crowd, times=5),
+        "browser": lambda: record_browser(column, viewer, "/annotate", _score, _submit),
+        "import_json": load,
+    }

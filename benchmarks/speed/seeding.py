@@ -14,6 +14,7 @@ from reviewapp.database.bulk import chunks
 from reviewapp.database.transactions import writing
 from reviewapp.method.decisions import Review
 from reviewapp.method.scoring import calculate, exact_totals
+from reviewapp.reports.models import Report
 from reviewapp.reviews import imported
 from reviewapp.reviews.models import Assignment
 from reviewapp.reviews.planning import review_tickets
@@ -66,6 +67,10 @@ def review(slug: str, names: list[str], up_to: int) -> int:
                 imported.store_revisions(admin, study, revisions)
         done += len(batch)
     return done
+
+
+def forget_reports() -> None:
+    Report.objects.all().delete()
 
 
 def settle(slug: str) -> int:

@@ -6,8 +6,11 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import cycle
+from statistics import median
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL"}
+OWN = "Blind Review"  # the column of its turns among the peers, which are on SQLite
 PEERS_AT = 10_000
 LABELS = {
     "start": "First start (s)",
@@ -45,7 +48,7 @@ class Column:
 
     tool: str
     groups: int
-    figures: dict[str, float] = field(default_factory=dict)
+    samples: dict[str, list[float]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     has_failed: bool = False
 
@@ -54,8 +57,15 @@ class Column:
         name = DATABASES.get(self.tool, self.tool)
         return f"{name}, {self.groups:,}" if self.groups else name
 
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            row: max(values) if row.endswith(("errors", "memory")) else median(values)
+            for row, values in self.samples.items()
+        }
+
     def add(self, row: str, value: float) -> None:
-        self.figures[row] = value
+        self.samples.setdefault(row, []).append(value)
         print(f"{time.strftime('%T')} {self.title}: {row} {shown(value)}", file=sys.stderr)
 
     @contextmanager
@@ -111,20 +121,22 @@ class Table:
         ]
         return "\n\n".join(filter(None, parts))
 
+    def _ratios(self, row: str) -> Iterator[list[float]]:
+        """For each peer, how many times better we were at each turn."""
+        own = self.columns.get((OWN, PEERS_AT))
+        for (tool, groups), column in self.columns.items():
+            theirs = column.samples.get(PEER_ROW.get(row, row))
+            is_peer = groups == PEERS_AT and tool not in (OWN, *DATABASES)
+            if is_peer and theirs and own and row in own.samples:
+                pairs = zip(own.samples[row], cycle(theirs), strict=False)
+                yield [mine / other if row == "crowd" else other / mine for mine, other in pairs]
+
     def _targets(self) -> Iterator[list[str]]:
         """On SQLite, which is what the peers' own defaults are closest to."""
         for row, wanted in RATIOS.items():
-            own = self.figure("sqlite", PEERS_AT, row)
-            ratios = [
-                own / theirs if row == "crowd" else theirs / own
-                for tool, groups in self.columns
-                if own and groups == PEERS_AT and tool not in DATABASES
-                if (theirs := self.figure(tool, groups, PEER_ROW.get(row, row)))
-            ]
-            if ratios:
-                yield _verdict(
-                    row, "against the best peer", f"{wanted}×", min(ratios), min(ratios) >= wanted
-                )
+            if ratios := min(self._ratios(row), key=median, default=None):
+                what = f"against the best peer ({min(ratios):.1f} to {max(ratios):.1f}× by turn)"
+                yield _verdict(row, what, f"{wanted}×", median(ratios), median(ratios) >= wanted)
         growth = {"page": 1.2, "api": 1.2, "ahead": 1.2, "import": 10, "export": 10, "report": 10}
         for row, allowed in growth.items():
             start = 1000 if allowed < 10 else 10_000
@@ -136,7 +148,7 @@ class Table:
             found = [
                 c.figures[row]
                 for c in self.columns.values()
-                if c.tool == "sqlite" and row in c.figures
+                if c.tool in ("sqlite", OWN) and row in c.figures
             ]
             if found:
                 worst = max(found)

@@ -16,8 +16,10 @@ import httpx
 from benchmarks.speed.table import Column
 
 Step = Callable[[], object]
+Turns = dict[str, Step]
+"""By kind of work, what times it once more and adds that to a tool's column."""
 CROWD = 16
-TURNS = 7
+STARTS = 5
 PATIENCE = 900
 VISITOR = httpx.Client(follow_redirects=True, trust_env=False, timeout=PATIENCE)
 
@@ -36,15 +38,6 @@ def visit(address: str) -> None:
 def tries(groups: int) -> range:
     """Work of a second or two is repeated, since one run of it is mostly noise."""
     return range(3 if groups <= 10_000 else 1)
-
-
-def in_turns(row: str, *rivals: tuple[Column, Callable[[], float]]) -> None:
-    """For close races. A shared machine's speed can halve between one minute and the next."""
-    rounds = [[run() for _column, run in rivals] for _ in range(TURNS)]
-    for (column, _run), times in zip(rivals, zip(*rounds, strict=True), strict=True):
-        column.add(row, statistics.median(times))
-    ratios = sorted(theirs / ours for ours, theirs in rounds)
-    column.note(f"`{row}` took {ratios[0]:.1f} to {ratios[-1]:.1f} times as long, turn by turn.")
 
 
 def median_ms(step: Step, times: int = 100, warm_up: int = 5) -> float:
