@@ -1,3 +1,4 @@
+import gc
 import os
 from collections.abc import Iterable
 from typing import Any
@@ -13,6 +14,7 @@ from config.address import served_at
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django_site = get_wsgi_application()
 get_resolver().reverse_dict  # noqa: B018  (loads every view now, not in someone's request)
+gc.set_threshold(3000)  # a page's context is a cycle, and what it holds stays until a collection
 
 
 def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -59,7 +59,9 @@ class Selection:
 
     def counts(self, found: Reliability, report: Report) -> list[list[int]]:
         if self.first or self.second:
-            return self.cross_table(StoredRatings.loads(report.ratings)).matrix()
+            # Not through `report`, which would hold these megabytes until the next collection.
+            ratings = Report.objects.values_list("ratings", flat=True).get(pk=report.pk)
+            return self.cross_table(StoredRatings.loads(ratings)).matrix()
         return found.criteria[self.criterion].confusion
 
 

@@ -53,7 +53,9 @@ def test_a_cell_opens_the_candidates_that_it_counts(admin, page, tmp_path, sides
     for row in csv.DictReader((tmp_path / "ratings.csv").read_text().splitlines()):
         given.setdefault((row["id"], row["system"]), {})[row["evaluator"]] = row["accuracy"]
     choice = {"criterion": "accuracy", "first": sides[0], "second": sides[1]}
-    matrix = page("reliability", **choice).text
+    response = page("reliability", **choice)
+    assert "ratings" in response.context["standing"].report.get_deferred_fields()
+    matrix = response.text
     for row, column in ("44", "43"):
         found = [
             candidate
