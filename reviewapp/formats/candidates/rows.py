@@ -1,7 +1,7 @@
 """Records from tables: a row per candidate, a column per system, or a file per system."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,7 +19,6 @@ from reviewapp.formats.candidates.record import Attachment, Record
 from reviewapp.formats.candidates.text_files import TEXT_SUFFIXES, whole_text
 from reviewapp.formats.content import Content
 from reviewapp.formats.tables import Source, Table, as_label, as_text, fold
-from reviewapp.formats.tables.table import JSON_SUFFIXES
 
 Cells = Mapping[Any, Any]
 TASK_ROLES = ("id", "sample", "prompt", "prompt_file", "context", "reference")
@@ -55,10 +54,7 @@ class RowReader:
         asked = (fold(self.column.get("prompt", "")), fold(self.column.get("context", "")))
         self.input_is_prompt = asked == ("instruction", "input")
 
-    def _rows(self) -> Iterable[tuple[int, Cells]]:
-        return self._objects() if self.source.suffix in JSON_SUFFIXES else self.table
-
-    def _objects(self) -> Iterator[tuple[int, Cells]]:
+    def _rows(self) -> Iterator[tuple[int, Cells]]:
         for line, cells in self.table:
             if not cells.keys() <= self.known:
                 self._add_columns([name for name in cells if name not in self.known], cells)
@@ -157,7 +153,7 @@ class RowReader:
         prompt_file = self._file(line, prompt_file) if prompt_file else None
         if self.prompt_is_media and not prompt_file:
             prompt, prompt_file = "", self._file(line, prompt)
-        context = "" if context is None else _paragraphs(context)
+        context = _paragraphs(context)
         if context and self.input_is_prompt and isinstance(prompt, str):
             prompt, context = f"{prompt}\n\n{context}", ""
         source_id = as_label(source_id)
@@ -171,7 +167,7 @@ class RowReader:
             "" if sample is None else as_label(sample),
             prompt,
             context,
-            "" if reference is None else _paragraphs(reference),
+            _paragraphs(reference),
             _tags([cells.get(name) for name in self.tags]) if self.tags else (),
             file,
             prompt_file,
@@ -188,6 +184,8 @@ class RowReader:
 
 
 def _paragraphs(value: Any) -> str:
+    if value is None:
+        return ""
     return "\n\n".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
 
 
