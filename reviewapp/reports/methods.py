@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from reviewapp.method.stats.bootstrap import RESAMPLES
+from reviewapp.method.stats.bootstrap import BUNDLED_ABOVE, RESAMPLES
 from reviewapp.method.stats.estimate import MIN_PROMPTS, Estimate
 from reviewapp.method.stats.reliability import Reliability
 from reviewapp.method.stats.results import Results
@@ -31,6 +31,12 @@ def methods_paragraph(findings: Findings) -> str:
         "prompts, or Wilson intervals for win rates; figures on under %(least)s prompts have none."
     )
     sentences.append(intervals % {"resamples": f"{RESAMPLES:,}", "least": MIN_PROMPTS})
+    if findings.basis.prompts > BUNDLED_ABOVE:
+        bundled = _(
+            "For figures on over %(most)s prompts, the prompts were dealt at random into "
+            "%(most)s bundles, and those were resampled."
+        )
+        sentences.append(bundled % {"most": f"{BUNDLED_ABOVE:,}"})
     if findings.results and findings.results.resampled == "votes":
         sentences.append(
             _("Bradley-Terry intervals resample votes instead, and hold for these prompts only.")

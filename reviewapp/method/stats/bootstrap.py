@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from hashlib import sha256
 from itertools import cycle
 from typing import Any
 
@@ -20,11 +19,11 @@ from reviewapp.method.stats.estimate import MIN_PROMPTS, Estimate, defined
 RESAMPLES = 10_000
 SEED = 0
 OWN_DRAWS_UP_TO = 128
-MAX_WAITING_BYTES = 110_000_000  # each early run repeats all the draws
+BUNDLED_ABOVE = 16_000
+MAX_WAITING_BYTES = 80_000_000  # each early run repeats all the draws
 BYTES_PER_FIGURE = 3000  # generous, so that a crowd's pairs do not all wait at once
 COUNT_BYTES_PER_STEP = 26_000_000
 TOTALS_PER_STEP = 2_000_000
-PROMPTS_PER_PRODUCT = 16_384
 
 Array = NDArray[Any]
 Statistic = Callable[[Array], Any]
@@ -66,6 +65,8 @@ class Bootstrap:
         prompts = figure.sums.shape[1]
         if prompts < MIN_PROMPTS or not self.resamples:
             return
+        if prompts > BUNDLED_ABOVE:
+            figure, prompts = _bundled(figure, self.seed), BUNDLED_ABOVE
         # Large figures within a factor of two share draws, as if from one pool of prompts.
         size = prompts if prompts <= OWN_DRAWS_UP_TO else 2 ** prompts.bit_length()
         self._batches[size].add(figure, estimates, self.resamples)
@@ -83,6 +84,19 @@ class Bootstrap:
             done += size
 
 
+def _bundled(figure: Figure, seed: int) -> Figure:
+    """Deals the prompts at random into bundles, which are as independent as the prompts are.
+
+    That moves an interval's width by about 1 / sqrt(2 * bundles), less than another seed would.
+    """
+    from scipy import sparse
+
+    prompts = figure.sums.shape[1]
+    bundle = np.random.default_rng([seed, prompts]).permutation(prompts) % BUNDLED_ABOVE
+    dealing = sparse.csr_array((np.ones(prompts), bundle, np.arange(prompts + 1)))
+    return Figure(figure.sums @ dealing, figure.statistic)
+
+
 @dataclass(slots=True)
 class _Waiting:
     statistic: Statistic
@@ -96,15 +110,16 @@ class _Batch:
 
     def __init__(self) -> None:
         self.figures: list[_Waiting] = []
-        self.shared: list[Array] = []
-        self.places: dict[bytes, int] = {}
+        self.places: dict[bytes, int] = {}  # of rows, which figures have many of in common
         self.prompts = self.tallest = self.bytes = 0
 
     def add(self, figure: Figure, estimates: list[Estimate], resamples: int) -> None:
         sums, waiting = figure.sums.astype(np.float32), _Waiting(figure.statistic, estimates)
         is_large = sums.shape[1] > OWN_DRAWS_UP_TO
         if is_large and isinstance(sums, np.ndarray):
-            waiting.rows = [self._place_of(row) for row in sums]
+            known = len(self.places)
+            waiting.rows = [self.places.setdefault(row.tobytes(), len(self.places)) for row in sums]
+            self.bytes += (len(self.places) - known) * sums[0].nbytes
         else:
             waiting.sums = sums
             self.bytes += 8 * sums.size
@@ -112,15 +127,6 @@ class _Batch:
         self.bytes += 4 * len(estimates) * resamples if is_large else BYTES_PER_FIGURE
         self.tallest = max(self.tallest, sums.shape[0])
         self.prompts = max(self.prompts, sums.shape[1])
-
-    def _place_of(self, row: Array) -> int:
-        """Figures have many rows in common, and most rows hold small whole numbers."""
-        place = self.places.setdefault(sha256(row.data).digest(), len(self.places))
-        if place == len(self.shared):
-            small = row.clip(-127, 127).astype(np.int8)
-            self.shared.append(small if (small == row).all() else row.copy())
-            self.bytes += self.shared[-1].nbytes
-        return place
 
     def resample(self, resamples: int, seed: int) -> Iterator[float]:
         """Sets the intervals, and meanwhile yields how far it is."""
@@ -144,15 +150,17 @@ class _Batch:
         # One block, which goes back to the system afterwards: thousands of small ones would not.
         ends = np.cumsum([len(figure.estimates) for figure in self.figures])
         draws = np.split(np.empty((ends[-1], resamples), np.float32), ends[:-1])
-        totals_per_resample = max(self.tallest, len(self.places))
+        shared = np.zeros((len(self.places), self.prompts), np.float32)
+        while self.places:
+            row, place = self.places.popitem()
+            shared[place, : len(row) // shared.itemsize] = np.frombuffer(row, np.float32)
         has_own, start = any(figure.rows is None for figure in self.figures), 0
-        widened = self.prompts if has_own else min(self.prompts, PROMPTS_PER_PRODUCT)
         # Products are quickest in multiples of 16 resamples.
-        fitting = COUNT_BYTES_PER_STEP // (2 * self.prompts + 4 * widened)
-        step = min(fitting - fitting % 16 or fitting, TOTALS_PER_STEP // totals_per_resample)
+        fitting = COUNT_BYTES_PER_STEP // (6 * self.prompts)
+        step = min(fitting - fitting % 16, TOTALS_PER_STEP // max(self.tallest, len(shared)))
         for counts in resample_counts(self.prompts, resamples, seed, step):
-            products, end = _products(self.shared, counts), start + len(counts)
-            by_prompt = np.ascontiguousarray(counts.T, np.float32) if has_own else counts.T
+            by_prompt = counts.T.astype(np.float32, order="C" if has_own else "F")
+            products, end = shared @ by_prompt, start + len(counts)
             for figure, drawn in zip(self.figures, draws, strict=True):
                 if figure.rows is None:
                     totals = figure.sums @ by_prompt[: figure.sums.shape[1]]
@@ -165,22 +173,6 @@ class _Batch:
         for figure, drawn in zip(self.figures, draws, strict=True):
             for estimate, row in zip(figure.estimates, drawn, strict=True):
                 set_interval(estimate, row)
-
-
-def _products(rows: list[Array], counts: Array) -> Array:
-    """Both sides stay one byte wide where they can, and are widened a few prompts at a time."""
-    products = np.zeros((len(rows), len(counts)), np.float32)
-    kinds = [[n for n, row in enumerate(rows) if row.dtype == k] for k in (np.int8, np.float32)]
-    for start in range(0, counts.shape[1], PROMPTS_PER_PRODUCT):
-        span = slice(start, start + PROMPTS_PER_PRODUCT)
-        by_prompt = counts[:, span].astype(np.float32).T
-        for places in kinds:
-            block = np.zeros((len(places), len(by_prompt)), np.float32)
-            for line, place in zip(block, places, strict=True):
-                part = rows[place][span]
-                line[: len(part)] = part
-            products[places] += block @ by_prompt
-    return products
 
 
 def resample_counts(prompts: int, resamples: int, seed: int, step: int) -> Iterator[Array]:

@@ -96,6 +96,28 @@ def test_intervals_do_not_depend_on_how_the_products_are_cut_up(monkeypatch):
         return [bound for each in found for bound in (each.low, each.high)]
 
     whole = intervals()
-    monkeypatch.setattr(bootstrap, "PROMPTS_PER_PRODUCT", 64)
-    monkeypatch.setattr(bootstrap, "COUNT_BYTES_PER_STEP", 5000)
+    monkeypatch.setattr(bootstrap, "COUNT_BYTES_PER_STEP", 50_000)
     assert intervals() == pytest.approx(whole, abs=1e-5)
+
+
+@pytest.mark.parametrize("prompts", [16_001, 24_000, 64_000])
+def test_bundled_prompts_give_the_interval_of_the_normal_theory(prompts):
+    # Dealt in turn, or in runs, these would make bundles too alike or too unlike.
+    values = np.arange(prompts) % 2 + np.arange(prompts) / prompts
+    found = mean(values, np.arange(prompts))
+    low, high = stats.norm.interval(0.95, values.mean(), stats.sem(values))
+    assert (found.value, found.prompts) == (pytest.approx(values.mean()), prompts)
+    assert (found.low, found.high) == pytest.approx((low, high), abs=0.03 * (high - low))
+
+
+@pytest.mark.parametrize("raters", [3, 8], ids=["dense", "sparse"])
+def test_bundling_keeps_every_value_and_about_every_width(monkeypatch, raters):
+    table = noisy_raters(raters, 3000) * (np.random.default_rng(3).random((raters, 3000)) < 0.8)
+    plain = measured(*table, resamples=2000)
+    monkeypatch.setattr(bootstrap, "BUNDLED_ABOVE", 1000)
+    bundled = measured(*table, resamples=2000)
+    for name in ("alpha", "kappa", "ac2", "exact"):
+        one, other = getattr(plain, name), getattr(bundled, name)
+        assert (other.value, other.prompts) == (one.value, one.prompts)
+        assert other.high - other.low == pytest.approx(one.high - one.low, rel=0.12)
+        assert other.low != one.low
