@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.models import User
@@ -11,7 +11,7 @@ from reviewapp.database.bulk import chunks
 from reviewapp.jobs.actions import start_job
 from reviewapp.jobs.models import Job
 from reviewapp.progress import Progress, no_progress
-from reviewapp.reviews.lead_queue import Selection, for_bulk
+from reviewapp.reviews.lead_queue import Selection, in_bulk, selected
 from reviewapp.reviews.models import Outcome
 from reviewapp.reviews.rulings import ACCEPTABLE, CONFIRMABLE, require_bulk_allowed, rule_on_batch
 from reviewapp.studies.models import Study
@@ -35,7 +35,17 @@ def rule_on_many(actor: User, study: Study, selection: Selection, *, confirms: b
 
 
 def eligible(study: Study, selection: Selection, confirms: bool) -> QuerySet[Outcome]:
-    return for_bulk(study, selection, CONFIRMABLE if confirms else ACCEPTABLE)
+    allowed = CONFIRMABLE if confirms else ACCEPTABLE
+    return selected(study, selection).filter(allowed, in_bulk(selection)).order_by()
+
+
+def bulk_counts(study: Study, selection: Selection) -> dict[str, int]:
+    """How many are listed, and how many of those are eligible, in one pass over them."""
+    return selected(study, selection).aggregate(
+        listed=Count("pk"),
+        confirmable=Count("pk", filter=CONFIRMABLE & in_bulk(selection)),
+        acceptable=Count("pk", filter=ACCEPTABLE & in_bulk(selection)),
+    )
 
 
 def rule_in_batches(

@@ -90,10 +90,9 @@ def selected(study: Study, selection: Selection) -> QuerySet[Outcome]:
     return outcomes.alias(key=SORT_KEYS[selection.sort]).order_by("key", "number")
 
 
-def for_bulk(study: Study, selection: Selection, eligible: Q) -> QuerySet[Outcome]:
+def in_bulk(selection: Selection) -> Q:
     """Disputes are settled in bulk only by a lead who has asked for the disputes."""
-    outcomes = selected(study, selection).filter(eligible).order_by()
-    return outcomes if selection.view == "disputed" else outcomes.exclude(status=Status.DISPUTED)
+    return Q() if selection.view == "disputed" else ~Q(status=Status.DISPUTED)
 
 
 def neighbour(study: Study, selection: Selection, outcome: Outcome, step: int) -> Outcome | None:

@@ -157,6 +157,16 @@ def test_an_odd_address_is_no_error(study, leading, path):
     assert leading.get(address("overview", study) + path).status_code < 500
 
 
+@pytest.mark.parametrize(("view", "counts"), [("all", [3, 1, 1]), ("disputed", [1, 1, 0])])
+def test_disputes_are_offered_in_bulk_only_when_asked_for(
+    study, evaluator, colleague, leading, view, counts
+):
+    dispute(study, evaluator, colleague)
+    review_next(evaluator, study, 5, 2)
+    page = leading.get(address("decide_many", study), {"view": view})
+    assert [page.context[name] for name in ("listed", "confirmable", "acceptable")] == counts
+
+
 def test_ticked_groups_are_accepted_unless_they_have_changed(study, lead, evaluator, leading):
     codes = [review_next(evaluator, study, 5, 2) for _group in range(3)]
     boxes = [f"{found.pk}:{found.version}" for found in (outcome(study, c) for c in codes[:2])]

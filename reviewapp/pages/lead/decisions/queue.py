@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET
 
 from reviewapp.errors import Refused
 from reviewapp.jobs.queries import jobs_of
-from reviewapp.leading.bulk_rulings import BATCH, eligible, rule_in_batches, rule_on_many
+from reviewapp.leading.bulk_rulings import BATCH, bulk_counts, rule_in_batches, rule_on_many
 from reviewapp.pages.access import PageRequest, lead_page
 from reviewapp.pages.lead.decisions.selecting import VIEWS, SelectionForm, selection_of
 from reviewapp.pages.lead.study.settings import pending_context
@@ -58,9 +58,7 @@ def many(request: PageRequest, study: Study) -> HttpResponse:
         context = {
             "label": VIEWS[selection.view],
             "selection": selection,
-            "listed": selected(study, selection).count(),
-            "confirmable": eligible(study, selection, True).count() if study.decides else 0,
-            "acceptable": eligible(study, selection, False).count(),
+            **bulk_counts(study, selection),
         }
         return render(request, "lead/decisions/many.html", context)
     action = request.POST.get("action", "")
