@@ -23,18 +23,17 @@ from reviewapp.reports.from_reviews import Reviews, measure_reviews, read_review
 from reviewapp.reports.from_votes import between_systems, elo_by_system, measure_votes, read_votes
 from reviewapp.reports.layout import Layout, streamed
 from reviewapp.reports.stages import stage
-from reviewapp.reports.stored_ratings import StoredRatings
+from reviewapp.reports.stored_ratings import pack_ratings
+from reviewapp.reviews.lead_queue import status_counts
 from reviewapp.reviews.models import Assignment, Ruling
 from reviewapp.reviews.queries import counted_reviews, independent_reviews
 from reviewapp.rubrics.models import RubricVersion
 from reviewapp.studies.models import Study
 from reviewapp.studies.queries import groups_of
 from reviewapp.votes.models import PairRuling
-from reviewapp.votes.queries import counted_votes, position_consistency
+from reviewapp.votes.queries import counted_votes, pairs_by_status, position_consistency
 
 IMPORTED = Assignment.Purpose.IMPORTED
-# Past this, reliability and results no longer share their draws, so as not to share the memory.
-SCORES_IN_ONE_PASS = 400_000
 
 
 class Calculation:
@@ -58,6 +57,8 @@ class Calculation:
             self._from_votes()
         else:
             self._from_reviews(family)
+        by_status = pairs_by_status if self.study.is_pairwise else status_counts
+        self.findings.outcomes = sorted(by_status(self.study).items())
         self.bootstrap.run()
 
     def _from_votes(self) -> None:
@@ -99,8 +100,6 @@ class Calculation:
         reviews = self._read(self.independent, "last_independent", 0, 25)
         self._measure_reliability(reviews)
         if self.study.is_unblinded:
-            if len(reviews.counted) > SCORES_IN_ONE_PASS:
-                self.bootstrap.run()
             if self._any_revised_later():
                 reviews = self._read(self.counted, "latest", 25, 35)
             names, system = self._systems()
@@ -134,7 +133,7 @@ class Calculation:
     def _measure_reliability(self, reviews: Reviews) -> None:
         measure_reviews(self.findings, reviews, self.layout, self.weighting, self.bootstrap)
         self.findings.basis.independent_evaluators = len(np.unique(reviews.ratings.evaluator))
-        self.stored_ratings = StoredRatings.of(reviews.ratings, self.layout.size).dumps()
+        self.stored_ratings = pack_ratings(reviews.ratings, self.layout.size)
 
     def _read(self, reviews: QuerySet[Assignment], revision: str, start: int, end: int) -> Reviews:
         report = stage(self.progress, start, end, _("Reading the reviews"))

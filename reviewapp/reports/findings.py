@@ -42,6 +42,7 @@ class Findings:
     swapped_repeats: int = 0
     same_when_swapped: int = 0
     results: Results | None = None
+    outcomes: list[tuple[str, int]] = field(default_factory=list)  # groups or pairs, by status
     basis: Basis = field(default_factory=Basis)
     notes: list[str] = field(default_factory=list)  # further caveats, as from reading a file
     pairs_left_out: bool = False

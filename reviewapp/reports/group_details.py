@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
@@ -69,7 +68,10 @@ def group_details(
     ):
         revisions[group].append(Given(people[person], *said))
     outcomes = Outcome.objects.filter(pk__in=revisions).select_related("group", "ruling")
-    outcomes = outcomes.defer("group__prompt", "group__context", "group__reference")
+    outcomes = outcomes.only(
+        *("number", "status", "winner", "margin", "confidence", "scores", "calculated_order"),
+        *("group__size", "group__excerpt", "ruling"),
+    )
     return [_details(each, revisions[each.pk], rubric) for each in outcomes.order_by("number")]
 
 
@@ -85,15 +87,19 @@ def _details(outcome: Outcome, revisions: list[Given], rubric: Rubric) -> GroupD
         rows = [
             ScoreRow(
                 person,
-                [scores[code].get(key) for key in rubric.keys],
+                list(map(scores[code].get, rubric.keys)),
                 [(rubric.by_key[key].name, text) for key, text in reasons.get(code, {}).items()],
             )
             for person, scores, reasons in scored
             if code in scores
         ]
         if rows:
-            columns = zip(rubric.keys, zip(*(row.scores for row in rows), strict=True), strict=True)
-            means = {key: fmean(filter(None, given)) for key, given in columns if any(given)}
+            columns = zip(*[row.scores for row in rows], strict=True)
+            means = {
+                key: sum(filter(None, given)) / count
+                for key, given in zip(rubric.keys, columns, strict=True)
+                if (count := len(given) - given.count(None))
+            }
             standing = verdict(rubric, means)
             details.candidates.append((code, outcome.scores.get(code), standing, rows))
     return details

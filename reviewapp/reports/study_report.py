@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
-from django.db.models import Count
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
@@ -19,12 +18,10 @@ from reviewapp.reports.group_details import group_details
 from reviewapp.reports.methods import methods_paragraph
 from reviewapp.reports.models import Report
 from reviewapp.reports.queries import is_up_to_date, named_findings
-from reviewapp.reviews.labels import DECISIONS, VERDICTS
-from reviewapp.reviews.queries import outcomes_of
+from reviewapp.reviews.labels import DECISIONS
 from reviewapp.rubrics.models import RubricVersion
 from reviewapp.studies.models import Study
 from reviewapp.votes import reporting as tournament_reporting
-from reviewapp.votes.queries import pairs_by_status
 
 STYLE_SHEETS = ("css/base.css", "css/components.css", "css/reports.css")
 MOST_COMPARISONS = 300
@@ -68,9 +65,7 @@ def study_html(study: Study, report: Report, reader: User, *, names: bool = Fals
     if results := findings.results:
         context |= results_context(results)
         context["comparisons"] = [(c, c.total) for c in results.comparisons[:MOST_COMPARISONS]]
-    if study.is_pairwise:
-        context["outcomes"] = sorted(pairs_by_status(study).items())
-    else:
+    if not study.is_pairwise:
         context |= _scored_parts(study, findings, people)
     return render_to_string("reports/study.html", context)
 
@@ -78,14 +73,9 @@ def study_html(study: Study, report: Report, reader: User, *, names: bool = Fals
 def _scored_parts(study: Study, findings: Findings, people: dict[int, str]) -> dict[str, Any]:
     basis = findings.basis
     rubric = RubricVersion.objects.get(study_id=study.pk, number=basis.rubric_number).rubric
-    outcomes = (
-        outcomes_of(study).values_list("status").annotate(count=Count("*")).order_by("status")
-    )
     return {
         "rubric": rubric,
         "weights": {key: float(weight) for key, weight in rubric.weights.items()},
-        "outcomes": list(outcomes),
-        "verdicts": {key: str(label) for key, label in VERDICTS.items()},
         "decisions": {key: str(label) for key, label in DECISIONS.items()},
         "groups": group_details(study, rubric, basis.family, people),
     }

@@ -99,6 +99,29 @@ def test_a_shortened_report_keeps_explained_rulings_first(admin, evaluator, tmp_
     assert f"</strong> Confirmed {last.winner}" in html
 
 
+def test_the_methods_mention_bundles_only_where_there_are_some():
+    def methods(prompts):
+        return methods_paragraph(Findings(basis=Basis(prompts, prompts, judgements=prompts)))
+
+    assert "bundles" not in methods(16_000)
+    assert "into 16,000 bundles" in methods(16_001)
+
+
+def test_a_group_is_printed_with_its_outcome_and_each_decision(admin, evaluator, tmp_path):
+    study = study_of(admin, tmp_path, 3, evaluators=[evaluator])
+    review_next(evaluator, study, 4, 3, rationale="A <i>fit.")
+    outcome = outcomes_of(study).get(reviews=1)
+    html = study_html(study, report_now(admin, study, USUAL, no_progress), admin, names=True)
+    order, winner = ", ".join(outcome.calculated_order), outcome.winner
+    assert f'Winner {winner}. <span class="muted">Calculated order {order}; margin 20.0' in html
+    said = f'Confirmed {winner}. <span class="written">A &lt;i&gt;fit.</span>'
+    assert f"<strong>{evaluator.username}:</strong> {said}" in html
+    assert re.findall(r"<dt>(\w+)</dt><dd>(\d)</dd>", html) == [
+        ("Confirmed", "1"),
+        ("Waiting", "2"),
+    ]
+
+
 def test_work_is_left_out_as_soon_as_the_report_says_it_is(admin, tmp_path, monkeypatch):
     study = rated_study(admin, tmp_path, prompts=3)
     monkeypatch.setattr(changes, "TICKETS_WITHOUT_A_JOB", 0)

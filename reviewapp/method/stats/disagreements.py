@@ -17,12 +17,16 @@ class CrossTable:
         first: int | None,
         second: int | None,
     ) -> None:
-        cells = candidate.astype(np.intp, copy=False) * (CATEGORIES + 1) + score
-        size = (int(candidate.max(initial=0)) + 1) * (CATEGORIES + 1)
+        candidates = int(candidate.max(initial=0)) + 1
 
         def counts(person: int | None) -> Array:
-            theirs = cells if person is None else cells[evaluator == person]
-            return np.bincount(theirs, minlength=size).reshape(-1, CATEGORIES + 1)[:, 1:]
+            """By score and candidate. Narrower than `bincount` would make it, and so quicker."""
+            theirs = slice(None) if person is None else np.flatnonzero(evaluator == person)
+            table = np.zeros((CATEGORIES + 1, candidates), np.uint16)
+            cells = score[theirs] * np.intp(candidates)
+            cells += candidate[theirs]
+            np.add.at(table.ravel(), cells, np.uint16(1))
+            return table[1:]
 
         self.rows = counts(first)
         self.columns = self.rows if first == second else counts(second)
@@ -33,21 +37,19 @@ class CrossTable:
             self.own = self.rows if second is None else np.zeros_like(self.rows)
 
     def matrix(self) -> list[list[int]]:
-        pairs = self.rows.T.astype(float) @ self.columns.astype(float)
-        return (pairs - np.diag(self.own.sum(axis=0))).astype(int).tolist()
+        pairs = np.einsum("ic,jc->ij", self.rows, self.columns, dtype=float)
+        return (pairs - np.diag(self.own.sum(axis=1))).astype(int).tolist()
 
     def candidates_in(self, row: int, column: int) -> Array:
-        return np.flatnonzero(self._pairs(row - 1, column - 1))
+        pairs = self.rows[row - 1].astype(np.uint32) * self.columns[column - 1]
+        return np.flatnonzero(pairs > self.own[row - 1] * (row == column))
 
     def widest_first(self) -> Array:
         """The candidates on which the two sides differ, by how far."""
-        widest = np.zeros(len(self.rows), np.int8)
-        rows, columns = (np.ascontiguousarray(side.T > 0) for side in (self.rows, self.columns))
+        widest = np.zeros(self.rows.shape[1], np.int8)
+        rows, columns = self.rows > 0, self.columns > 0
         for gap in range(1, CATEGORIES):
             apart = (rows[gap:] & columns[:-gap]) | (rows[:-gap] & columns[gap:])
-            widest[apart.any(axis=0)] = gap
-        split = np.flatnonzero(widest)
+            np.maximum(widest, apart.any(axis=0) * np.int8(gap), out=widest)
+        split = np.flatnonzero(widest > 0)
         return split[np.argsort(-widest[split], stable=True)]
-
-    def _pairs(self, row: int, column: int) -> Array:
-        return self.rows[:, row] * self.columns[:, column] - self.own[:, row] * (row == column)

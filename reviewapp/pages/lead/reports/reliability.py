@@ -55,13 +55,13 @@ class Selection:
     def cross_table(self, stored: StoredRatings) -> CrossTable:
         people = stored.evaluators.tolist()
         index = {name: people.index(pk) for pk, name in usernames(people).items()}
-        return stored.cross_table(self.criterion, index.get(self.first), index.get(self.second))
+        return stored.cross_table(index.get(self.first), index.get(self.second))
 
     def counts(self, found: Reliability, report: Report) -> list[list[int]]:
         if self.first or self.second:
             # Not through `report`, which would hold these megabytes until the next collection.
             ratings = Report.objects.values_list("ratings", flat=True).get(pk=report.pk)
-            return self.cross_table(StoredRatings.loads(ratings)).matrix()
+            return self.cross_table(StoredRatings.unpack(ratings, self.criterion)).matrix()
         return found.criteria[self.criterion].confusion
 
 
@@ -110,7 +110,7 @@ def splits(request: PageRequest, study: Study) -> HttpResponse:
     if not (report and findings.reliability and findings.reliability.criteria):
         return redirect("reliability", study.slug)
     selection = Selection.of(request, findings.reliability)
-    stored = StoredRatings.loads(report.ratings)
+    stored = StoredRatings.unpack(report.ratings, selection.criterion)
     table, cell = selection.cross_table(stored), _cell(request)
     page = page_of(request, table.candidates_in(*cell) if cell else table.widest_first(), 15)
     places = stored.locate(np.asarray(page.object_list))
