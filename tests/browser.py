@@ -11,11 +11,19 @@ from django.conf import settings
 from django.core.servers.basehttp import WSGIRequestHandler
 from django.test import Client
 
+# The shell is the same engine with no window around it, and drawing that costs more than our pages.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+# The dark scheme changes colours and nothing else. These are the rules that read them.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+FIND_VIOLATIONS = """async options => {
+  const {violations} = await axe.run({resultTypes: ["violations"], ...options});
+  return violations.map(rule => `${rule.id} at ${rule.nodes.slice(0, 3).map(node => node.target)}`);
+}"""
+
 
 @pytest.fixture(scope="session")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    path = path or shutil.which("google-chrome")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if path is None:
         pytest.skip("Chromium is not on PATH.")
     from playwright.sync_api import sync_playwright
@@ -93,14 +101,14 @@ def network(monkeypatch):
 
 def accessibility_violations(page):
     """What axe-core finds on the page as it stands, in light and in dark."""
-    from axe_playwright_python.sync_playwright import Axe
+    from axe_playwright_python.base import AXE_SCRIPT
 
     page.wait_for_load_state()  # a click returns before the next page's styles are in
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(AXE_SCRIPT)
     found = []
-    for scheme in ("light", "dark"):
+    for scheme, options in (("light", {}), ("dark", {"runOnly": COLOUR_RULES})):
         page.emulate_media(color_scheme=scheme)
-        for violation in Axe().run(page).response["violations"]:
-            targets = [node["target"] for node in violation["nodes"]][:3]
-            found.append(f"{page.url} ({scheme}): {violation['id']} at {targets}")
+        found += [f"{page.url} ({scheme}): {v}" for v in page.evaluate(FIND_VIOLATIONS, options)]
     page.emulate_media(color_scheme="light")
     return found

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -23,6 +24,13 @@ hypothesis_settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if "browser" in item.fixturenames:
         item.add_marker("browser")
+    uses_database = {"django_db_setup", "live_server"}.intersection(item.fixturenames)
+    if uses_database or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks through every library that any test imports
 
 
 @pytest.hookimpl(wrapper=True)

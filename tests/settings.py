@@ -14,6 +14,9 @@ for name in list(os.environ):
     if is_setting and name != "BLINDREVIEW_DATA":
         del os.environ[name]
 os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+# No test reaches a public host, and each provider client would read the machine's certificates.
+os.environ.pop("SSL_CERT_FILE", None)
+os.environ["SSL_CERT_DIR"] = os.environ["BLINDREVIEW_DATA"]
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop running
 
 from config.settings import *  # noqa: E402, F403
