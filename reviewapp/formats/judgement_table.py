@@ -25,7 +25,7 @@ class JudgementTable(Table):
         }
         super().__init__(source, {*expected, *(name for each in roles.values() for name in each)})
         written = {fold(name): name for name in Table(source, self.expected).columns}
-        self._renamed = {}
+        self._renamed: dict[str, str] = {}
         for role, names in roles.items():
             others = [written[name] for name in names if name in written and name not in expected]
             if role in written or not others:
@@ -38,6 +38,10 @@ class JudgementTable(Table):
                 )
             self._renamed[others[0]] = role
             source.note(f"{source.name}: '{others[0]}' was read as the {role}.")
+
+    def header(self, name: str) -> str:
+        taken_for = {role: written for written, role in self._renamed.items()}
+        return taken_for.get(name) or super().header(name)
 
     def __iter__(self) -> Rows:
         rows, renamed = super().__iter__(), self._renamed

@@ -62,7 +62,7 @@ def read_ratings(source: Source, criteria: Sequence[str] | None = None) -> Ratin
     who = {name: columns.pop(name, blank) for name in WHO}
     independent = columns.pop("independent", blank).each(lambda v: INDEPENDENT.get(v.lower(), -1))
     if independent.min() < 0:
-        raise source.refusal(lines[independent.argmin()], "'independent' is yes or no.")
+        raise neither_yes_nor_no(table, lines[independent.argmin()])
     read = {name: column.each(_reading) for name, column in columns.items()}
     keys = {fold(key): key for key in criteria or _score_columns(table, read)}
     keys = {name: key for name, key in keys.items() if name in columns}
@@ -70,14 +70,14 @@ def read_ratings(source: Source, criteria: Sequence[str] | None = None) -> Ratin
     for row, place in np.argwhere(scores < 0)[:1]:
         name = list(keys)[place]
         cause = f"is '{columns[name].at(row)[:40]}', but a score is a whole number from 1 to 5."
-        raise source.refusal(lines[row], f"{keys[name]} {cause}")
-    kept = _distinct_rows(source, lines, who, scores)
+        raise source.refusal(lines[row], f"{table.header(name)} {cause}")
+    kept = _distinct_rows(table, lines, who, scores)
     if not kept.size:
         wanted = f"the criteria {', '.join(criteria)}" if criteria else "each criterion"
         raise Refused(
             f"{source.name} has no scores. It needs a column of 1 to 5 for {wanted}.", field="file"
         )
-    if others := [name for name in columns if name not in keys]:
+    if others := [table.header(name) for name in columns if name not in keys]:
         source.note(f"{source.name}: not criteria, so not read: {', '.join(others)}.")
     return RatingsFile(
         criteria=list(keys.values()),
@@ -88,8 +88,12 @@ def read_ratings(source: Source, criteria: Sequence[str] | None = None) -> Ratin
     )
 
 
+def neither_yes_nor_no(table: Table, line: int) -> Refused:
+    return table.source.refusal(line, f"'{table.header('independent')}' is yes or no.")
+
+
 def _distinct_rows(
-    source: Source, lines: NDArray[Any], who: dict[str, Column], scores: NDArray[Any]
+    table: Table, lines: NDArray[Any], who: dict[str, Column], scores: NDArray[Any]
 ) -> NDArray[Any]:
     """The first of each person's rows for a candidate. Any later one must say the same."""
     rows = np.flatnonzero(scores.any(axis=1))
@@ -97,19 +101,18 @@ def _distinct_rows(
     is_first = np.any([np.diff(column.codes[rows], prepend=-1) for column in who.values()], axis=0)
     firsts = rows[is_first][np.cumsum(is_first) - 1]
     for place in np.flatnonzero((scores[rows] != scores[firsts]).any(axis=1))[:1]:
-        raise source.refusal(
+        raise table.source.refusal(
             lines[rows[place]],
             f"{who['evaluator'].at(rows[place])} gave this candidate other scores on line "
-            f"{lines[firsts[place]]}. Keep one of the rows, or tell samples apart in a 'sample' "
-            "column.",
+            f"{lines[firsts[place]]}. Keep one of the rows, or tell samples apart in a "
+            f"'{table.header('sample')}' column.",
         )
     return np.sort(rows[is_first])
 
 
 def _score_columns(table: Table, read: dict[str, NDArray[Any]]) -> list[str]:
-    written = {fold(name): name for name in table.columns}
     return [
-        written.get(name, name)
+        table.header(name)
         for name, values in read.items()
         if (values > 0).sum() >= max((values < 0).sum(), 1) and not name.startswith("unnamed")
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewapp.formats.judgement_table import JudgementTable
-from reviewapp.formats.ratings_file import INDEPENDENT
+from reviewapp.formats.ratings_file import INDEPENDENT, neither_yes_nor_no
 from reviewapp.formats.tables import Source
 from reviewapp.method.votes import LEFT_SHARE
 
@@ -25,7 +25,8 @@ class VoteLine(NamedTuple):
 
 
 def read_votes(source: Source) -> Iterator[VoteLine]:
-    for count, (line, cells) in enumerate(JudgementTable(source, REQUIRED).labels(REQUIRED), 1):
+    table = JudgementTable(source, REQUIRED)
+    for count, (line, cells) in enumerate(table.labels(REQUIRED), 1):
         if count > MAX_VOTES:
             raise source.refusal(line, f"a file takes at most {MAX_VOTES:,} votes. Split it.")
         left, right = cells["left"], cells["right"]
@@ -33,11 +34,10 @@ def read_votes(source: Source) -> Iterator[VoteLine]:
             raise source.refusal(line, f"'{left[:80]}' is on both sides. A vote needs two systems.")
         winner = WINNERS.get(cells["winner"].lower())
         if winner is None:
-            raise source.refusal(
-                line, f"the winner is '{cells['winner'][:40]}', but must be left, right or tie."
-            )
+            cause = f"is '{cells['winner'][:40]}', but must be left, right or tie."
+            raise source.refusal(line, f"{table.header('winner')} {cause}")
         independent = INDEPENDENT.get(cells.get("independent", "").lower())
         if independent is None:
-            raise source.refusal(line, "'independent' is yes or no.")
+            raise neither_yes_nor_no(table, line)
         sample, evaluator = cells.get("sample", ""), cells["evaluator"]
         yield VoteLine(line, cells["id"], sample, left, right, evaluator, winner, independent)

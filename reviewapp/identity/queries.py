@@ -137,7 +137,11 @@ class SourceIndex:
             )
         if len({group[0] for group in fitting}) > 1:
             raise Refused(
-                _("the prompt '%s' has several samples. Add a 'sample' column.") % source_id,
+                _(
+                    "the prompt '%s' has several samples. Say which in this row, adding a "
+                    "'sample' column if the file has none."
+                )
+                % source_id,
                 field="file",
             )
         _sample, group_id, names = fitting[0]

@@ -53,7 +53,8 @@ def label_columns(table: Table, required: Sequence[str]) -> tuple[NDArray[Any], 
     columns = {fold(name): _column(list(map(label, numbers[name])), codes[name]) for name in codes}
     for name in required:
         if columns[name].labels[0] == "":
-            raise table.source.refusal(lines[columns[name].codes.argmin()], f"'{name}' is empty.")
+            line = lines[columns[name].codes.argmin()]
+            raise table.source.refusal(line, f"'{table.header(name)}' is empty.")
     return np.array(lines), columns
 
 

@@ -54,12 +54,16 @@ class Table:
         """As written. Later JSON objects may have keys that the first ones lack."""
         return list(dict.fromkeys(name for cells in self.head for name in cells))
 
+    def header(self, name: str) -> str:
+        """What the file calls the column that goes by this name here."""
+        return next((each for each in self.columns if fold(each) == fold(name)), name)
+
     def require_columns(self, required: Sequence[str]) -> None:
         present = {fold(name) for name in self.columns}
         if missing := [name for name in required if name not in present]:
             raise Refused(
                 f"{self.source.name} has no column '{missing[0]}'. It needs "
-                f"{', '.join(required)}, and has {', '.join(self.columns[:30])}.",
+                f"{', '.join(required)}, and has {', '.join(map(self.header, self.columns[:30]))}.",
                 field="file",
             )
 
@@ -72,7 +76,7 @@ class Table:
             row = dict(zip(map(folded, cells), map(label, cells.values()), strict=True))
             for name in required:
                 if not row.get(name):
-                    raise self.source.refusal(line, f"'{name}' is empty.")
+                    raise self.source.refusal(line, f"'{self.header(name)}' is empty.")
             yield line, row
 
     def _objects(self) -> Rows:
