@@ -25,7 +25,7 @@ from reviewapp.lab.domains import mark_new_domain
 from reviewapp.lab.gate import compare_systems, start_comparison
 from reviewapp.lab.plans import Plan
 from reviewapp.lab.runs import plan_panel
-from reviewapp.lab.standing import standings
+from reviewapp.lab.standing import has_calibration_figures, standings
 from reviewapp.lab.tasks import start_runs
 from reviewapp.studies.access import lead_of
 from reviewapp.studies.models import Study
@@ -65,7 +65,9 @@ def judge_standings(
 
     Those are null if they come from a study in which you are still independent.
     """
-    study, rows = revealed_study(request, slug, end_independence), []
+    study, rows = lead_of(request.auth, slug).study, []
+    if has_calibration_figures(study):
+        revealed_study(request, slug, end_independence)
     for judge, trust in standings(study, request.auth).items():
         # The misses point into the calibration's own study, which may be another.
         figures = trust.calibration and trust.calibration.result | {"misses": [], "split": []}

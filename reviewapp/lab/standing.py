@@ -85,6 +85,11 @@ def standings(study: Study, reader: User) -> dict[Judge, Trust]:
     return {judge: judge_trust(judge, study).shown_to(reader) for judge in judges}
 
 
+def has_calibration_figures(study: Study) -> bool:
+    """Whether a judge's standing may rest on how this study's own people judged."""
+    return Calibration.objects.filter(run__study=study).exclude(status="uncalibrated").exists()
+
+
 def run_trust(run: Run) -> Trust:
     """What a run's verdicts are worth, which can be less than its judge's are today."""
     trust = trust_in(run.version, run.study)

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
@@ -30,6 +30,11 @@ class PageRequest(HttpRequest):
 def study_context(request: HttpRequest) -> dict[str, Any]:
     member = getattr(request, "member", None)
     return {"member": member, "study": member.study if member else None}
+
+
+def ask_before_showing(request: PageRequest) -> HttpResponse:
+    """In place of a page that shows others' judgements, for a lead who is still independent."""
+    return render(request, "lead/independence.html")
 
 
 def site_page(*, admin: bool = False, identities: bool = False) -> Decorator:
@@ -59,8 +64,8 @@ def _study_page(
         @wraps(view)
         def page(request: PageRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             member = request.member = find(request.user, slug)
-            if reveals and member.is_independent and not member.study.is_unblinded:
-                return render(request, "lead/independence.html")
+            if reveals and not member.sees_judgements:
+                return ask_before_showing(request)
             return view(request, member.study, **arguments)
 
         return page

@@ -8,7 +8,7 @@ from tests.lab.studies import command, make_judge, quality_study, rate
 
 
 def test_a_lead_adds_calibrates_and_inspects_a_judge(admin, lead, worker, open_page, stand_in):
-    end_independence(lead, quality_study(admin, groups=15, leads=[lead]))
+    study = quality_study(admin, groups=15, leads=[lead])
     stand_in.answer = lambda call: by_quality(call, shift=2)
     page = open_page(lead, "/s/study/judges/")
     page.get_by_role("link", name="Add a judge").click()
@@ -23,7 +23,9 @@ def test_a_lead_adds_calibrates_and_inspects_a_judge(admin, lead, worker, open_p
     page.get_by_role("link", name="Calibrate").click()
     expect(page.locator("h1")).to_have_text("This will take about 30 calls")
     assert not stand_in.calls
+    assert study.members.get(user=lead).is_independent
     page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="Show the page").click()
     # While the job shows, the page has yet to reload once more.
     expect(page.locator("body:not(:has(.job)) h1")).to_contain_text("careful is unfit")
     page.wait_for_load_state()

@@ -11,7 +11,7 @@ from reviewapp.identity.unblinding import unblind
 from reviewapp.judges.models import Run
 from reviewapp.judges.queries import runs_of
 from reviewapp.method.outcomes import SETTLED, Status
-from reviewapp.pages.access import PageRequest, admin_page
+from reviewapp.pages.access import PageRequest, admin_page, ask_before_showing
 from reviewapp.pages.forms import refusals_in
 from reviewapp.pages.lead.study.confirming import IrreversibleForm
 from reviewapp.reviews.models import Assignment
@@ -28,7 +28,7 @@ def confirm(request: PageRequest, study: Study) -> HttpResponse:
     # The count of disputes tells of other people's judgements, if there are any.
     others = study.members.exclude(user=request.user).filter(reviews_done__gt=0)
     if request.member.is_independent and others.exists():
-        return render(request, "lead/independence.html")
+        return ask_before_showing(request)
     form = IrreversibleForm(request)
     if form.is_valid():
         with refusals_in(form):

@@ -17,7 +17,7 @@ from reviewapp.lab.monitoring import alerts_in, batches_of
 from reviewapp.lab.standing import calibrations_for, judge_trust
 from reviewapp.lab.trust import USABLE_KAPPA
 from reviewapp.method.stats.estimate import Estimate
-from reviewapp.pages.access import PageRequest, lead_page
+from reviewapp.pages.access import PageRequest, ask_before_showing, lead_page
 from reviewapp.studies.codes import group_code
 from reviewapp.studies.models import Group, Study
 from reviewapp.studies.queries import independent_in
@@ -25,7 +25,7 @@ from reviewapp.studies.queries import independent_in
 CHARTED_BATCHES = 60
 
 
-@lead_page(reveals=True)
+@lead_page()
 @require_GET
 def judge(request: PageRequest, study: Study, name: str) -> HttpResponse:
     judge = judge_named(name)
@@ -33,6 +33,12 @@ def judge(request: PageRequest, study: Study, name: str) -> HttpResponse:
     latest_run = runs_of(study).filter(version__judge=judge, job__isnull=False).first()
     version, trust = current_version(judge, study), judge_trust(judge, study).shown_to(request.user)
     own = calibrations_for(version, study).filter(run__study=study).first() if version else None
+    alerts = list(alerts_in(study).filter(batch__run__version__judge=judge, reviewed_at=None)[:200])
+    is_measured_here = (own and own.result) or (
+        version and batches_of(version, study).filter(run__study=study).exists()
+    )
+    if (is_measured_here or alerts) and not request.member.sees_judgements:
+        return ask_before_showing(request)
     shown = trust.calibration
     if not (shown or trust.is_withheld) and own and own.result.get("groups"):
         shown = own
@@ -43,7 +49,7 @@ def judge(request: PageRequest, study: Study, name: str) -> HttpResponse:
         "may_change": may_change(request.user, judge),
         "latest_run": latest_run,
         "pending": _pending(own) if own and own.result and is_open(own) else None,
-        "alerts": alerts_in(study).filter(batch__run__version__judge=judge, reviewed_at=None)[:200],
+        "alerts": alerts,
     }
     if shown:
         context |= _figures(shown, is_here=shown.run.study_id == study.pk)

@@ -17,7 +17,7 @@ from reviewapp.lab.cycles import (
 )
 from reviewapp.lab.models import Cycle
 from reviewapp.lab.roles import ROLES, filler_of, fillers_for
-from reviewapp.pages.access import PageRequest, lead_page
+from reviewapp.pages.access import PageRequest, ask_before_showing, lead_page
 from reviewapp.pages.forms import refusals_in
 from reviewapp.pages.lead.judges.forms import CycleForm
 from reviewapp.pages.paging import page_of
@@ -29,8 +29,11 @@ ROLE_AT = dict(zip(Stage.values, (*ROLES, "professor"), strict=False))
 
 
 # Identities are read only to answer whether a judge would judge itself, and to add revisions.
-@lead_page(reveals=True, identities=True)
+@lead_page(identities=True)
 def cycles(request: PageRequest, study: Study) -> HttpResponse:
+    page = page_of(request, cycles_of(study))
+    if any(each.results for each in page) and not request.member.sees_judgements:
+        return ask_before_showing(request)
     initial = {"group": request.GET.get("group", "")}
     form = CycleForm(request.POST or None, list(fillers_for(study)), initial=initial)
     if form.is_valid():
@@ -41,8 +44,7 @@ def cycles(request: PageRequest, study: Study) -> HttpResponse:
                 request.user, study, group, chosen, drafts_rubric=chosen["drafts_rubric"]
             )
             return redirect("lab_cycle", study.slug, cycle.pk)
-    context = {"form": form, "page": page_of(request, cycles_of(study))}
-    return render(request, "lead/judges/lab.html", context)
+    return render(request, "lead/judges/lab.html", {"form": form, "page": page})
 
 
 @lead_page(reveals=True, identities=True)

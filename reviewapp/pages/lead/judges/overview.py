@@ -10,13 +10,13 @@ from reviewapp.lab.domains import mark_new_domain
 from reviewapp.lab.gate import latest_gate
 from reviewapp.lab.monitoring import alerts_in, mark_reviewed
 from reviewapp.lab.panels import model_agreement
-from reviewapp.lab.standing import main_runs, standings
-from reviewapp.pages.access import PageRequest, lead_page
+from reviewapp.lab.standing import has_calibration_figures, main_runs, standings
+from reviewapp.pages.access import PageRequest, ask_before_showing, lead_page
 from reviewapp.pages.paging import page_of
 from reviewapp.studies.models import Study
 
 
-@lead_page(reveals=True)
+@lead_page()
 @require_GET
 def judges(request: PageRequest, study: Study) -> HttpResponse:
     page = page_of(request, runs_of(study), 15)
@@ -30,12 +30,15 @@ def judges(request: PageRequest, study: Study) -> HttpResponse:
         "gating": statuses.count("gating"),
         "advisory": statuses.count("advisory"),
         "has_provider": any(map(is_configured, SETTINGS)),
-        "alerts": alerts_in(study).filter(reviewed_at=None)[:200],
+        "alerts": list(alerts_in(study).filter(reviewed_at=None)[:200]),
         "agreement": model_agreement(study),
         "gate": latest_gate(study),
         "page": page,
         "jobs": active,
     }
+    reveals = context["alerts"] or context["agreement"] or has_calibration_figures(study)
+    if reveals and not request.member.sees_judgements:
+        return ask_before_showing(request)
     return render(request, "lead/judges/overview.html", context)
 
 

@@ -19,7 +19,7 @@ from reviewapp.studies.models import Study
 
 
 # Identities are read only to answer whether the judge would judge itself, and to stratify.
-@lead_page(reveals=True, identities=True)
+@lead_page(identities=True)
 def start(request: PageRequest, study: Study) -> HttpResponse:
     purpose, fresh = request.GET.get("purpose", Run.Purpose.STUDY), "fresh" in request.GET
     if purpose not in STARTABLE:
@@ -36,7 +36,7 @@ def start(request: PageRequest, study: Study) -> HttpResponse:
     return _confirm(request, study, purpose, plans, blocks)
 
 
-@lead_page(reveals=True, identities=True)
+@lead_page(identities=True)
 def resume(request: PageRequest, study: Study, number: int) -> HttpResponse:
     run = run_numbered(study, number)
     if run.purpose not in STARTABLE:
