@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from reviewapp.accounts.models import User
+from reviewapp.audit.actions import record
 from reviewapp.database.transactions import writing
 from reviewapp.errors import Refused
 from reviewapp.formats.tables import Source
@@ -62,6 +63,7 @@ def import_uploaded_ratings(progress: Progress, number: int) -> None:
 @writing()
 def finish_ratings(batch: Import, lines: list[str]) -> None:
     _update(batch, state=Import.State.DONE, summary={"notes": lines})
+    record(None, "study.updated", study_of(batch), batch=batch.pk)  # a refused report tries again
     discard_all(Import.objects.filter(pk=batch.pk))
 
 

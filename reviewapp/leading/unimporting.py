@@ -1,6 +1,7 @@
 """Undoing the latest import of ratings or votes, a part at a time and the last part first.
 
-Until the last, the import is `UNDOING`, and exports, unblinding and other such imports refuse.
+Until the last, the import is `UNDOING`, and reports, exports, unblinding and other such imports
+refuse.
 """
 
 from contextlib import suppress

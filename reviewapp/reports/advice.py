@@ -209,6 +209,11 @@ def caveats(findings: Findings) -> list[str]:
             basis.set_aside,
         ): basis.set_aside,
         ngettext(
+            "%s import of ratings or votes was undone by a lead, and is left out.",
+            "%s imports of ratings or votes were undone by a lead, and are left out.",
+            basis.imports_undone,
+        ): basis.imports_undone,
+        ngettext(
             "%s person who reviewed or ruled also imported the candidates or read a masked name.",
             "%s people who reviewed or ruled also imported the candidates or read a masked name.",
             basis.saw_sources,

@@ -27,6 +27,7 @@ from reviewapp.reports.stored_ratings import pack_ratings
 from reviewapp.reviews.lead_queue import status_counts
 from reviewapp.reviews.models import Assignment, Ruling
 from reviewapp.reviews.queries import counted_reviews, independent_reviews
+from reviewapp.reviews.unimporting import imports_undone
 from reviewapp.rubrics.models import RubricVersion
 from reviewapp.studies.models import Study
 from reviewapp.studies.queries import groups_of
@@ -165,6 +166,7 @@ class Calculation:
         basis.evaluators = len(evaluators)
         basis.simulated = User.objects.filter(pk__in=evaluators, is_simulated=True).count()
         basis.set_aside = len(self.aside)
+        basis.imports_undone = imports_undone(study)
         if any(person for _entry, person in study.pending_changes):
             note = _("Setting work aside, or restoring it, has not reached every group yet.")
             self.findings.notes.append(note)

@@ -26,6 +26,7 @@ class Basis:
     independent_evaluators: int = 0
     simulated: int = 0
     set_aside: int = 0
+    imports_undone: int = 0
     saw_sources: int = 0  # people who reviewed or ruled, and could have known a system
     rubric_number: int = 0
     family: int = 0

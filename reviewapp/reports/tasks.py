@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviewapp.database.bulk import analyse_changed_tables
 from reviewapp.database.transactions import snapshot, writing
 from reviewapp.formats.tables import Source
+from reviewapp.identity.interrupted import require_none_half_stored
 from reviewapp.method.stats.kappa import Weighting
 from reviewapp.progress import Progress
 from reviewapp.reports.calculation import Calculation
@@ -25,6 +26,7 @@ def calculate_report(study_id: int, weighting: Weighting, family: int, progress:
         study = Study.objects.filter(pk=study_id).first()
         if study is None:
             return
+        require_none_half_stored(study)
         stamp, calculation = last_change(study), Calculation(study, weighting, progress)
         calculation.run(family)
     values = {

@@ -73,6 +73,12 @@ def remove_revisions(study: Study, ids: list[int]) -> list[Any]:
     return [sealed_content(revision.assignment, revision) for revision in removed]
 
 
+def imports_undone(study: Study) -> int:
+    """Of ratings or votes. A lead may have seen what they did to the figures before undoing."""
+    undone = ImportPart.objects.filter(study=study, undo_entry__isnull=False)
+    return undone.values("batch").distinct().count()
+
+
 def studies_that_imported(user: User) -> list[int]:
     """Those that a file added them to, which they may have left with it."""
     parts = ImportPart.objects.filter(action=MEMBERS_ADDED).values_list("study", "rows")

@@ -29,6 +29,7 @@ from reviewapp.reports.exports.eligibility import REASONS, described
 from reviewapp.reports.exports.options import ExportOptions, Format, check_export
 from reviewapp.reports.exports.reading import GroupReader
 from reviewapp.reviews.queries import counted_reviews
+from reviewapp.reviews.unimporting import imports_undone
 from reviewapp.rubrics.models import RubricVersion
 from reviewapp.studies.models import Study
 from reviewapp.studies.queries import groups_of
@@ -154,6 +155,7 @@ def _summary(study: Study, options: ExportOptions, ledger: Ledger) -> dict[str, 
             "media_files": len(ledger.files),
             "held_back": dict(ledger.reasons.most_common()),
             "evaluators_set_aside": study.members.filter(is_set_aside=True).count(),
+            "imports_undone": imports_undone(study),
         },
     }
 

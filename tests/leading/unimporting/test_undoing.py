@@ -1,13 +1,10 @@
-import random
 from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
 from django.db.models import F
 
 from reviewapp.accounts.models import User
 from reviewapp.errors import Conflict, NotFound, Refused
-from reviewapp.identity import ratings, votes
 from reviewapp.identity.models import Import
 from reviewapp.identity.unblinding import unblind
 from reviewapp.identity.uploads import discard_all
@@ -24,7 +21,7 @@ from reviewapp.reports.exports.options import ExportOptions, Format
 from reviewapp.reviews.discussions import discuss_group
 from reviewapp.reviews.drafts import save_draft
 from reviewapp.reviews.lead_queue import Selection
-from reviewapp.reviews.models import Assignment, ImportPart, Outcome, Revision, Ticket
+from reviewapp.reviews.models import ImportPart, Outcome, Revision
 from reviewapp.reviews.queries import counted_reviews, outcome_with_code
 from reviewapp.reviews.queue import next_assignment
 from reviewapp.reviews.resolution import ask_for_one_more
@@ -32,67 +29,10 @@ from reviewapp.reviews.rulings import rule
 from reviewapp.reviews.submitting import submit_review
 from reviewapp.studies.queries import groups_of
 from reviewapp.votes import ranking
-from reviewapp.votes.models import Pair, Vote
 from reviewapp.votes.planning import change_plan
 from tests.cast import add_groups, flat_scores, review_next
-from tests.reports.studies import study_of, write_csv
+from tests.leading.unimporting.state import everything, version_of
 from tests.votes.polling import vote, vote_on_all
-
-SYSTEMS = ["new", "old"]
-RATINGS = ["id", "system", "evaluator", "accuracy", "clarity", "independent"]
-VOTES = ["id", "left", "right", "evaluator", "winner"]
-
-
-@pytest.fixture
-def mode():
-    return "score"
-
-
-@pytest.fixture
-def study(admin, lead, evaluator, tmp_path, mode):
-    return study_of(admin, tmp_path, 4, SYSTEMS, mode=mode, evaluators=[evaluator], leads=[lead])
-
-
-@pytest.fixture
-def load(study, tmp_path, monkeypatch):
-    """Imports what each of the people made of some prompts, and returns the import's number."""
-    monkeypatch.setattr(ratings, "REVIEWS_PER_TRANSACTION", 3)
-    monkeypatch.setattr(votes, "VOTES_PER_TRANSACTION", 3)
-
-    def load(people, prompts=range(4), seed=0):
-        draw, turns = random.Random(seed), [(n, name) for n in prompts for name in people]
-        if study.is_pairwise:
-            rows = [[n, *draw.sample(SYSTEMS, 2), name, "left"] for n, name in turns]
-        else:
-            rows = [
-                [n, system, name, draw.randint(1, 5), 3, draw.choice(["yes", "yes", "no"])]
-                for n, name in turns
-                for system in SYSTEMS
-            ]
-        path = write_csv(tmp_path / "in.csv", [VOTES if study.is_pairwise else RATINGS, *rows])
-        call_command("import_votes" if study.is_pairwise else "import_ratings", "study", path)
-        return Import.objects.latest("pk").pk
-
-    return load
-
-
-@pytest.fixture
-def undo(study, lead, run_jobs):
-    def undo(number):
-        undo_any_import(lead, study, number, "The wrong file")
-        assert [job.state for job in run_jobs()] == ["done"]
-
-    return undo
-
-
-def everything():
-    """All that figures, exports and the queue are made from."""
-    unstamped = [Outcome.objects, Pair.objects.exclude(ticket__taken=0)]
-    return [
-        *(list(each.objects.order_by("pk").values()) for each in (Assignment, Revision, Vote)),
-        *([row | {"version": 0} for row in each.order_by("pk").values()] for each in unstamped),
-        dict(Ticket.objects.exclude(taken=0).values_list("pk", "taken")),
-    ]
 
 
 @pytest.mark.parametrize("mode", ["compare", "score", "pairwise"])
@@ -219,10 +159,6 @@ def test_a_groups_stored_ranking_is_not_taken_for_the_next_files(
     load(people, seed=1)
     Job.objects.update(seen_at=F("seen_at") - timedelta(hours=1))
     assert ranking.current_ranking(lead, group)[0] == ranking.rank_group(group)
-
-
-def version_of(study, code="G-0001"):
-    return outcome_with_code(study, code).version
 
 
 @pytest.mark.parametrize("mode", ["compare", "score"])
