@@ -79,7 +79,7 @@ def test_five_wins_each_is_level_in_either_order(admin, study, load, first_five)
     [
         ([1, "new", "newer", "simulated-1", "left"], "no candidate from 'newer'"),
         ([1, "new", "new", "simulated-1", "left"], "'new' is on both sides"),
-        ([1, "new", "old", "simulated-1", "both"], "the winner is 'both'"),
+        ([1, "new", "old", "simulated-1", "both"], "winner is 'both'"),
         ([1, "new", "old", "simulated-1", ""], "'winner' is empty"),
         ([99, "new", "old", "simulated-1", "tie"], "no prompt with the id '99'"),
     ],
