@@ -21,7 +21,7 @@ def pack_ratings(ratings: Ratings, sizes: Array) -> bytes:
         "sizes": _narrow(sizes),
     }
     arrays |= dict(zip(map(_member, shared.criteria), shared.scores.T.copy(), strict=True))
-    # `np.savez_compressed` has no level to choose, and takes ten times as long.
+    # `np.savez_compressed` has no level to choose, and takes several times as long.
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, array in arrays.items():
             with archive.open(name, "w") as member:
