@@ -16,7 +16,6 @@ from reviewapp.identity.claims import Claim
 from reviewapp.identity.masking import Shown, masker_for, passages, public_text, rules_of, shown
 from reviewapp.identity.models import Import, Original
 from reviewapp.identity.queries import READ_MASKS, identities_in
-from reviewapp.identity.staging import ORIGINAL_FIELDS
 from reviewapp.jobs.actions import start_job
 from reviewapp.jobs.models import Job
 from reviewapp.progress import Progress
@@ -123,5 +122,6 @@ def _mask_again(actor: User, claim: Claim, masker: Masker, group_ids: list[int])
             require_blinded(claim.study)
             update_rows(Candidate, ["output", "shown_with", "is_masked"], changes)
             Original.objects.filter(uid__in=uids).delete()
-            insert_rows(Original, ORIGINAL_FIELDS, originals)
+            fields = ("uid", "study_id", "group_id", "hidden", "shown_with", "output")
+            insert_rows(Original, fields, originals)
             record(actor, "masks.apply", claim.study, candidates=len(changes))

@@ -1,6 +1,7 @@
 """Rebuilding groups' media, and storing the copies and the originals under random names."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -58,11 +59,12 @@ class Shelf:
 
 def store_media(
     plan: Plan, groups: Sequence[PlannedGroup], workspace: Path, shelf: Shelf
-) -> list[StoredFiles]:
-    stored: list[StoredFiles] = [{} for _group in groups]
+) -> dict[int, StoredFiles]:
+    """By the index of each group that has files."""
+    stored: dict[int, StoredFiles] = defaultdict(dict)
     wanted = [
-        (group, files, number, file, workspace / new_secret())
-        for group, files in zip(groups, stored, strict=True)
+        (group, stored[index], number, file, workspace / new_secret())
+        for index, group in enumerate(groups)
         if group.probes or group.is_broken
         for number, file in enumerate((group.shared.prompt_file, *(r.file for r in group.records)))
         if file

@@ -22,6 +22,8 @@ from reviewapp.identity.stored import StoredGroup, seen_among, stored_records
 from reviewapp.identity.summary import Difference, Summary, SystemCounts
 from reviewapp.studies.models import Study
 
+ROW_WEIGHT = 300
+
 
 @dataclass(slots=True)
 class PlannedGroup:
@@ -35,6 +37,13 @@ class PlannedGroup:
     earlier: StoredGroup | None
     probes: dict[Attachment, Probe] = field(default_factory=dict)
     is_broken: bool = False
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes its rows take."""
+        prompt, context, reference = self.shared[:3]
+        shared = length_of(prompt) + len(context) + len(reference)
+        return shared + sum(self.lengths) + ROW_WEIGHT * len(self.records)
 
     @property
     def files(self) -> list[Attachment]:
@@ -92,7 +101,8 @@ class Plan:
                 ]
             lengths = list(map(length_of, outputs))
             group = PlannedGroup(slot, records, shared, choices, altered, lengths, earlier)
-            self._probe(group, probes)
+            if self.pool.has_files:
+                self._probe(group, probes)
             self._count(group, tells)
             yield group
         self.summary.systems = dict(sorted(self.summary.systems.items()))

@@ -1,14 +1,12 @@
 """The one transaction in which staged groups become part of their study."""
 
-from collections.abc import Collection, Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Container
 from typing import Any
-
-from django.db import connection
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.actions import record
 from reviewapp.database.bulk import insert_rows, update_rows
+from reviewapp.database.committing import large_cache
 from reviewapp.identity.models import GroupIdentity, Import
 from reviewapp.identity.seals import ACTIONS
 from reviewapp.identity.staging import Staging
@@ -24,7 +22,6 @@ from reviewapp.votes.models import Pair
 
 # Added to a withdrawn group's number. It is then unpublished, and the next sweep deletes it.
 WITHDRAWN = 1_000_000_000
-SQLITE_CACHE_KIB = 48_000
 
 
 def publish(
@@ -32,7 +29,7 @@ def publish(
 ) -> None:
     """`dropped` are the study's last groups, which an undo takes away."""
     study, batch, summary = staging.study, staging.claim.batch, staging.plan.summary
-    with _room_to_rewrite(), staging.claim.transaction():
+    with large_cache(), staging.claim.transaction():
         require_lead(actor, study)
         require_blinded(study)
         first_group = study.last_group + 1
@@ -66,21 +63,6 @@ def publish(
             candidates=summary.candidates,
             **audited,
         )
-
-
-@contextmanager
-def _room_to_rewrite() -> Iterator[None]:
-    """In its usual 2 MB, SQLite would write an index's pages out and read them back at each row."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with connection.cursor() as cursor:
-        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KIB}")
-        try:
-            yield
-        finally:
-            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _hand_over(study: Study, heirs: dict[int, int]) -> None:

@@ -1,7 +1,7 @@
 """The salted hash of an import's identity map, and the check of the map against the audit log."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -30,8 +30,10 @@ class MapHash:
     def __init__(self, salt: str) -> None:
         self._hash = hashlib.sha256(salt.encode())
 
-    def add(self, *sealed: Any) -> None:
-        self._hash.update(orjson.dumps(sealed))
+    def add(self, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Each holds a group's `SEALED_FIELDS`."""
+        for row in rows:
+            self._hash.update(orjson.dumps(row))
 
     def __str__(self) -> str:
         return self._hash.hexdigest()
@@ -42,8 +44,7 @@ def identity_faults(study: Study) -> Iterator[str]:
     recorded = {d["batch"]: d["map_hash"] for d in entries.values_list("details", flat=True)}
     for batch in finished_imports(study).filter(kind__in=ACTIONS).only("salt"):
         found = MapHash(batch.salt)
-        for row in batch.groups.order_by("group_id").values_list(*SEALED_FIELDS).iterator():
-            found.add(*row)
+        found.add(batch.groups.order_by("group_id").values_list(*SEALED_FIELDS).iterator())
         if str(found) != recorded.get(batch.pk):
             yield (
                 _("The identities of import %s do not match its hash in the audit log.") % batch.pk

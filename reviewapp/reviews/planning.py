@@ -6,10 +6,10 @@ Everything here is part of an action, which checks permission and holds the tran
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.lookups import IsNull
 
-from reviewapp.database.bulk import insert_rows, update_rows
+from reviewapp.database.bulk import insert_selected, update_rows
 from reviewapp.method.outcomes import Status, reliability_subset_size
 from reviewapp.reviews.models import Assignment, Outcome, Ticket
 from reviewapp.studies.models import Group, Study
@@ -41,42 +41,41 @@ def claim_positions(study: Study, count: int) -> range:
 def publish_groups(study: Study, last_group: int) -> None:
     """Makes the groups numbered up to `last_group` part of the study, all at once."""
     study.refresh_from_db()
-    new = list(
-        Group.objects.filter(study=study, number__gt=study.last_group, number__lte=last_group)
-        .order_by("number")
-        .values_list("pk", "number", "invalid_reason")
+    numbers = range(study.last_group + 1, last_group + 1)
+    new = Group.objects.filter(study=study, number__gt=study.last_group, number__lte=last_group)
+    new = new.order_by("number")
+    status = Case(
+        When(invalid_reason="", then=Value(Status.WAITING.value)),
+        default=Value(Status.INVALID.value),
     )
-    insert_rows(
-        Outcome,
-        ("group_id", "study_id", "number", "status"),
-        (
-            (pk, study.pk, number, (Status.INVALID if invalid else Status.WAITING).value)
-            for pk, number, invalid in new
-        ),
-    )
-    if new and not study.is_pairwise:
-        _queue_groups(study, [pk for pk, _number, invalid in new if not invalid])
+    insert_selected(Outcome, new, group_id="pk", study_id="study", number="number", status=status)
+    if numbers and not study.is_pairwise:
+        _queue_groups(study, new.filter(invalid_reason=""), numbers)
     study.last_group = last_group
     study.save(update_fields=["last_group"])
 
 
-def _queue_groups(study: Study, group_ids: list[int]) -> None:
-    # The import shuffled the groups by its seed, so the first of them are a seeded sample.
-    doubled = 0
-    if study.reviews_per_group == 1:
-        queued = review_tickets(study).filter(capacity__gt=0)
-        wanted = reliability_subset_size(queued.count() + len(group_ids), study.reliability_percent)
-        doubled = wanted - queued.filter(capacity__gt=F("requested") + 1).count()
-    first, main = (Ticket.Lane.FIRST.value, 2), (Ticket.Lane.MAIN.value, study.reviews_per_group)
-    positions = claim_positions(study, len(group_ids))
-    insert_rows(
+def _queue_groups(study: Study, groups: QuerySet[Group], numbers: range) -> None:
+    is_doubled = Q(number__lte=_last_to_review_twice(study, groups))
+    insert_selected(
         Ticket,
-        ("study_id", "group_id", "position", "lane", "capacity"),
-        (
-            (study.pk, group_id, positions[index], *(first if index < doubled else main))
-            for index, group_id in enumerate(group_ids)
-        ),
+        groups,
+        study_id="study",
+        group_id="pk",
+        position=F("number") + (claim_positions(study, len(numbers)).start - numbers.start),
+        lane=Case(When(is_doubled, then=Ticket.Lane.FIRST.value), default=Ticket.Lane.MAIN.value),
+        capacity=Case(When(is_doubled, then=2), default=study.reviews_per_group),
     )
+
+
+def _last_to_review_twice(study: Study, groups: QuerySet[Group]) -> int:
+    """The import shuffled the groups by its seed, so the first of them are a seeded sample."""
+    if study.reviews_per_group > 1:
+        return 0
+    queued = review_tickets(study).filter(capacity__gt=0)
+    wanted = reliability_subset_size(queued.count() + groups.count(), study.reliability_percent)
+    missing = wanted - queued.filter(capacity__gt=F("requested") + 1).count()
+    return max(groups.values_list("number", flat=True)[: max(missing, 0)], default=0)
 
 
 def recount(study: Study, ticket_ids: Collection[int]) -> None:

@@ -46,6 +46,7 @@ class Pool:
     def __init__(self, scratch: IO[bytes]) -> None:
         self.systems: set[str] = set()
         self.count = 0
+        self.has_files = False
         self.repeated = Listing()
         self.already_imported = 0
         self.numbered_samples = 0
@@ -74,9 +75,9 @@ class Pool:
             is_stored = bool(record.imported_in)
             self.count += not is_stored
             entries.append((sys.intern(record.system), sample, is_stored, place + len(plain)))
-            plain.append(
-                _with_files(record, tuple)[:] if record.file or record.prompt_file else record[:]
-            )
+            if record.file or record.prompt_file:
+                record, self.has_files = _with_files(record, tuple), True
+            plain.append(record[:])
         if self.count > MAX_CANDIDATES:
             raise Refused(f"An import takes at most {MAX_CANDIDATES:,} candidates.", field="file")
         self._offsets.append(self._offsets[-1] + self._scratch.write(marshal.dumps(plain)))
@@ -112,11 +113,12 @@ class Pool:
             if run not in runs:
                 start, end = self._offsets[run], self._offsets[run + 1]
                 runs[run] = marshal.loads(os.pread(self._scratch.fileno(), end - start, start))
-            record = tuple.__new__(Record, runs[run][place % RUN_LENGTH])  # `_make` is slower
-            if record.file or record.prompt_file:
-                record = _with_files(record, Attachment._make)
-            records.append(record)
-        return records
+            records.append(
+                tuple.__new__(Record, runs[run][place % RUN_LENGTH])
+            )  # `_make` is slower
+        return (
+            [_with_files(each, Attachment._make) for each in records] if self.has_files else records
+        )
 
     def _where(self, place: int) -> str:
         return self.records([place])[0].where

@@ -1,0 +1,43 @@
+"""For bulk writes. A commit mostly waits for the disk, and meanwhile the job can go on."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+
+SQLITE_CACHE_KIB = 48_000
+
+
+@contextmanager
+def committing(open_transaction: ExitStack) -> Iterator[None]:
+    """Ends the transaction on another thread. The block must not use the database."""
+    own = connections[DEFAULT_DB_ALIAS]
+
+    def commit() -> None:
+        connections[DEFAULT_DB_ALIAS] = own
+        open_transaction.close()
+
+    own.inc_thread_sharing()
+    try:
+        with ThreadPoolExecutor(1) as other_thread:
+            committed = other_thread.submit(commit)
+            yield
+        committed.result()
+    finally:
+        own.dec_thread_sharing()
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """In its usual 2 MB, SQLite would write pages out before the commit, and read them back."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
