@@ -151,7 +151,7 @@ def turns(column: Column, stack: ExitStack, programs: Path, folder: Path) -> Tur
     return review | {
         "crowd": lambda: record_crowd(column, crowd, times=5),
         "browser": lambda: record_browser(column, viewer, screen, _score, _submit),
-        "import": lambda: column.add("import", _upload(admin, as_csv, groups)),
+        "import": lambda: column.add("import_wide", _upload(admin, as_csv, groups)),
         "import_json": lambda: column.add("import_json", _project(admin, groups)[1]),
         "export": export,
     }

@@ -55,10 +55,17 @@ def turns(column: Column, stack: ExitStack) -> Turns:
     for each in (site, finished):
         _open_study(each, column.groups)
     finished.seed(f"review({SLUG!r}, {finished.people[:4]}, {column.groups})")
-    as_json = workload.groups_file(site.folder / "groups.json", column.groups)
+    as_csv, as_json = (
+        workload.groups_file(site.folder / name, column.groups)
+        for name in ("groups.csv", "groups.json")
+    )
 
     def upload(row: str, file: Path) -> None:
         column.add(row, _import(site, file, column.groups).seconds)
+
+    def upload_both_layouts() -> None:
+        upload("import_wide", as_csv)
+        upload("import", site.folder / FILE)
 
     def report() -> None:
         finished.seed("forget_reports()")
@@ -69,7 +76,7 @@ def turns(column: Column, stack: ExitStack) -> Turns:
         "review": partial(_one_evaluator, column, site),
         "crowd": partial(_many_evaluators, column, site),
         "browser": partial(_in_a_browser, column, site),
-        "import": partial(upload, "import", site.folder / FILE),
+        "import": upload_both_layouts,
         "import_json": partial(upload, "import_json", as_json),
         "report": report,
         "export": partial(_export, column, finished),

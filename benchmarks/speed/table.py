@@ -15,8 +15,9 @@ PEERS_AT = 10_000
 LABELS = {
     "start": "First start (s)",
     "start_demo": "First start, making the demo too (s)",
-    "import": "Import of CSV, as a job (s)",
-    "import_json": "Import of JSON, as a job (s)",
+    "import": "Import of CSV with a row per candidate (s)",
+    "import_wide": "Import of CSV with a row per group (s)",
+    "import_json": "Import of JSON (s)",
     "import_memory": "Import, peak memory (MB)",
     "page": "Submit and next, by page (ms)",
     "api": "Submit and next, by API (ms)",
@@ -36,8 +37,9 @@ LABELS = {
 }
 # Row, and how many times better than the best peer it should be at 10,000 groups.
 RATIOS = {"page": 5, "api": 5, "crowd": 8, "browser": 3, "import": 2, "export": 6, "report": 10}
-RATIOS |= {"import_json": 2, "start": 2}
-PEER_ROW = {"api": "page"}  # a peer's page calls its API
+RATIOS |= {"import_wide": 2, "import_json": 2, "start": 2}
+# A peer's page calls its API, and its CSV can only have a row per group.
+PEER_ROW = {"api": "page", "import": "import_wide"}
 LIMITS = {"crowd_p95": 0.4, "crowd_errors": 0, "wire": 75, "slowest_page": 200}
 LIMITS |= {"import_memory": 400, "export_memory": 400, "report_memory": 400}
 

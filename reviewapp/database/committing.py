@@ -6,8 +6,6 @@ from contextlib import ExitStack, contextmanager
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
-SQLITE_CACHE_KIB = 48_000
-
 
 @contextmanager
 def committing(open_transaction: ExitStack) -> Iterator[None]:
@@ -29,14 +27,14 @@ def committing(open_transaction: ExitStack) -> Iterator[None]:
 
 
 @contextmanager
-def large_cache() -> Iterator[None]:
-    """In its usual 2 MB, SQLite would write pages out before the commit, and read them back."""
+def cache_of(size: int) -> Iterator[None]:
+    """In bytes. In its usual 2 MB, SQLite would write pages out before the commit, and read them back."""
     if connection.vendor != "sqlite":
         yield
         return
     with connection.cursor() as cursor:
         [usual] = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KIB}")
+        cursor.execute(f"PRAGMA cache_size = -{size // 1024}")
         try:
             yield
         finally:

@@ -6,7 +6,7 @@ from typing import Any
 from reviewapp.accounts.models import User
 from reviewapp.audit.actions import record
 from reviewapp.database.bulk import insert_rows, update_rows
-from reviewapp.database.committing import large_cache
+from reviewapp.database.committing import cache_of
 from reviewapp.identity.models import GroupIdentity, Import
 from reviewapp.identity.seals import ACTIONS
 from reviewapp.identity.staging import Staging
@@ -22,6 +22,7 @@ from reviewapp.votes.models import Pair
 
 # Added to a withdrawn group's number. It is then unpublished, and the next sweep deletes it.
 WITHDRAWN = 1_000_000_000
+INDEX_BYTES = 48_000_000  # that publishing 100,000 groups may rewrite
 
 
 def publish(
@@ -29,7 +30,7 @@ def publish(
 ) -> None:
     """`dropped` are the study's last groups, which an undo takes away."""
     study, batch, summary = staging.study, staging.claim.batch, staging.plan.summary
-    with large_cache(), staging.claim.transaction():
+    with cache_of(INDEX_BYTES), staging.claim.transaction():
         require_lead(actor, study)
         require_blinded(study)
         first_group = study.last_group + 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from reviewapp.database.bulk import Columns
-from reviewapp.database.committing import committing, large_cache
+from reviewapp.database.committing import cache_of, committing
 from reviewapp.errors import Refused
 from reviewapp.identity.batches import Batch
 from reviewapp.identity.claims import Claim
@@ -49,7 +49,7 @@ class Staging:
     def write(self, workspace: Path, progress: Progress) -> None:
         shelf = Shelf(self.study)
         try:
-            with large_cache():
+            with cache_of(3 * BATCH_WEIGHT // 2):
                 self._write(self._batches(workspace, shelf), progress)
         except BaseException:
             delete_files(shelf.names)
