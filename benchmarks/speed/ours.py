@@ -4,7 +4,7 @@ import secrets
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from playwright.sync_api import Page
 
@@ -106,6 +106,16 @@ def _open_study(site: Site, groups: int, spare_imports: int = 0) -> list[Usage]:
     return imports
 
 
+def _import_growth(column: Column, site: Site) -> None:
+    """Small imports on either side of a large one, so that the machine's speed is much the same."""
+    tenth = column.groups // 10
+    small = workload.candidates_file(site.folder / "tenth.csv", tenth)
+    before = [_import(site, small, tenth).seconds for _ in range(5)]
+    large = _import(site, site.folder / FILE, column.groups).seconds
+    after = [_import(site, small, tenth).seconds for _ in range(5)]
+    column.add("import_growth", large / mean(before + after))
+
+
 def _whole_study(column: Column, site: Site, work: set[str]) -> None:
     record_job(column, "import", *_open_study(site, column.groups, len(tries(column.groups)) - 1))
     # In the order of a study's life. Each stage runs if any of the work that needs it was chosen.
@@ -119,6 +129,7 @@ def _whole_study(column: Column, site: Site, work: set[str]) -> None:
         ({"export"}, _export),
         ({"commands"}, _commands),
         ({"vote"}, _vote),
+        ({"import"} if column.groups > PEERS_AT else set(), _import_growth),
     ]:
         if needed_by & work:
             with column.attempt(stage.__name__.replace("_", " ").strip().capitalize()):

@@ -18,6 +18,7 @@ LABELS = {
     "import": "Import of CSV with a row per candidate (s)",
     "import_wide": "Import of CSV with a row per group (s)",
     "import_json": "Import of JSON (s)",
+    "import_growth": "Import, against one of a tenth the size (times as long)",
     "import_memory": "Import, peak memory (MB)",
     "page": "Submit and next, by page (ms)",
     "api": "Submit and next, by API (ms)",
@@ -41,7 +42,7 @@ RATIOS |= {"import_wide": 2, "import_json": 2, "start": 2}
 # A peer's page calls its API, and its CSV can only have a row per group.
 PEER_ROW = {"api": "page", "import": "import_wide"}
 LIMITS = {"crowd_p95": 0.4, "crowd_errors": 0, "wire": 75, "slowest_page": 200}
-LIMITS |= {"import_memory": 400, "export_memory": 400, "report_memory": 400}
+LIMITS |= {"import_growth": 10, "import_memory": 400, "export_memory": 400, "report_memory": 400}
 
 
 @dataclass
@@ -139,7 +140,7 @@ class Table:
             if ratios := min(self._ratios(row), key=median, default=None):
                 what = f"against the best peer ({min(ratios):.1f} to {max(ratios):.1f}× by turn)"
                 yield _verdict(row, what, f"{wanted}×", median(ratios), median(ratios) >= wanted)
-        growth = {"page": 1.2, "api": 1.2, "ahead": 1.2, "import": 10, "export": 10, "report": 10}
+        growth = {"page": 1.2, "api": 1.2, "ahead": 1.2, "export": 10, "report": 10}
         for row, allowed in growth.items():
             start = 1000 if allowed < 10 else 10_000
             small, large = (self.figure("sqlite", groups, row) for groups in (start, 100_000))

@@ -28,7 +28,7 @@ def committing(open_transaction: ExitStack) -> Iterator[None]:
 
 @contextmanager
 def cache_of(size: int) -> Iterator[None]:
-    """In bytes. In its usual 2 MB, SQLite would write pages out before the commit, and read them back."""
+    """In bytes. With its usual 2 MB, SQLite writes pages out early and has to read them back."""
     if connection.vendor != "sqlite":
         yield
         return

@@ -23,7 +23,7 @@ from reviewapp.studies.models import Study
 
 # A transaction holds about this many bytes. A file counts as if it were text.
 BATCH_WEIGHT, FILE_WEIGHT = 4_000_000, 500_000
-GROUPS_AT_ONCE = 50  # few enough to stay in the processor's cache until their rows are made
+GROUPS_AT_ONCE = 25  # few enough to stay in the processor's cache until their rows are made
 
 
 class Staging:
@@ -63,7 +63,7 @@ class Staging:
                 ids = batch.insert(self.map_hash)
                 self._note_replacements(batch, ids)
                 with committing(transaction):
-                    del batch
+                    del batch  # so that the next one reuses its memory
                     batch = next(batches, None)
             done += len(ids)
             progress(done, len(self.plan.slots), _("Blinding the groups"))

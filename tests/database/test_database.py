@@ -1,16 +1,18 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 
 from reviewapp.accounts.models import User
-from reviewapp.database.bulk import analyse_changed_tables, insert_rows
+from reviewapp.database.bulk import NewRows, analyse_changed_tables, insert_rows
+from reviewapp.database.committing import committing
 from reviewapp.database.guard import IdentityAccessError, blinded
 from reviewapp.database.prepared import prepared
 from reviewapp.database.transactions import snapshot, writing
 from reviewapp.identity.models import Import
 from reviewapp.pages.access import evaluator_page
-from reviewapp.studies.models import Member
+from reviewapp.studies.models import Candidate, Member
 from tests.cast import make_user
 from tests.deployment.services import eventually
 
@@ -102,3 +104,30 @@ def test_postgres_learns_of_a_bulk_write_and_sqlite_is_left_alone(
     else:
         with django_assert_num_queries(0):
             analyse_changed_tables()
+
+
+def test_a_commit_on_another_thread_lands_and_frees_the_lock_during_the_block(transactional_db):
+    with ExitStack() as open_transaction:
+        open_transaction.enter_context(writing())
+        make_user("first")
+        with committing(open_transaction):
+            assert elsewhere(writing()(User.objects.count)) == 1
+    make_user("second")
+    assert elsewhere(User.objects.count) == 2
+
+
+def test_a_commit_that_fails_on_another_thread_is_raised_and_leaves_nothing(transactional_db):
+    with pytest.raises(IntegrityError), ExitStack() as open_transaction:
+        open_transaction.enter_context(writing())
+        insert_rows(Candidate, ("group_id", "number", "uid", "output"), [(404, 1, 1, "orphan")])
+        with committing(open_transaction):
+            pass
+    assert elsewhere(writing()(Candidate.objects.count)) == Candidate.objects.count() == 0
+
+
+def test_columns_of_different_lengths_are_not_inserted(db):
+    new = NewRows(User)
+    new.add({"username": ["one", "two"], "email": ["one@example.com"]})
+    with pytest.raises(ValueError, match="differ in length"):
+        new.insert()
+    assert not User.objects.exists()

@@ -1,4 +1,5 @@
 import json
+import random
 import threading
 from datetime import timedelta
 
@@ -14,7 +15,7 @@ from reviewapp.errors import Conflict, NotFound, Refused
 from reviewapp.formats.content import MASK
 from reviewapp.identity import staging
 from reviewapp.identity.importing import import_candidates
-from reviewapp.identity.models import GroupIdentity, Import
+from reviewapp.identity.models import GroupIdentity, Import, Original
 from reviewapp.identity.queries import origins_of
 from reviewapp.identity.seals import identity_faults
 from reviewapp.progress import Cancelled
@@ -258,3 +259,34 @@ def test_five_people_submit_during_a_30_mb_import(admin, draft, bring):
     assert errors == []
     assert Revision.objects.count() == len(acknowledged) >= 5
     assert draft.last_group == 4000
+
+
+@pytest.mark.parametrize(("at_once", "weight"), [(1, 1), (2, 4000), (7, 9000), (25, 10**6)])
+def test_every_row_finds_its_own_group_however_the_work_is_cut(
+    draft, bring, monkeypatch, at_once, weight
+):
+    monkeypatch.setattr(staging, "GROUPS_AT_ONCE", at_once)
+    monkeypatch.setattr(staging, "BATCH_WEIGHT", weight)
+    chance, systems = random.Random(at_once), ["acme-7b", "zeta-2", "orbo-9", "quil-4"]
+    written = {
+        (str(number), system): f"To {number}. {f'I am {system}.' * chance.randrange(2)}Answer {n}."
+        for number in range(60)
+        for n, system in enumerate(chance.sample(systems, chance.randint(2, 4)))
+    }
+    rows = (f"{key},Q{key},{system},{text},{text}" for (key, system), text in written.items())
+    bring(draft, "id,prompt,system,output,seed\n" + "\n".join(rows))
+    found, originals = {}, Original.objects.in_bulk()
+    for identity in GroupIdentity.objects.all():
+        group = Group.objects.get(pk=identity.group_id)
+        assert group.prompt == f"Q{identity.source_id}"
+        own = (group.candidates.order_by("number"), identity.candidates)
+        for shown, (uid, system), details in zip(*own, identity.details["candidates"], strict=True):
+            text = details["columns"]["seed"]
+            assert (shown.uid, shown.length) == (uid, len(text))
+            assert (shown.output, shown.is_masked) == (text.replace(system, MASK), system in text)
+            if shown.is_masked:
+                original = originals.pop(uid)
+                assert (original.group_id, original.output) == (group.pk, text)
+            found[identity.source_id, system] = text
+    assert (found, originals) == (written, {})
+    assert not list(identity_faults(draft))
