@@ -9,6 +9,7 @@ import platformdirs
 from benchmarks.speed import ours, peers, unusual
 from benchmarks.speed.site import fresh_site
 from benchmarks.speed.table import DATABASES, PEERS_AT, Table
+from tests.chromium import find_chromium
 
 WORK = ("start", "import", "review", "crowd", "browser", "export", "report", "pages")
 WORK += ("commands", "vote")
@@ -26,7 +27,10 @@ def options() -> argparse.Namespace:
         default=platformdirs.user_cache_path("blindreview-peers"),
         help="where the peers are installed, and kept between runs",
     )
-    return parser.parse_args()
+    chosen = parser.parse_args()
+    if "browser" in chosen.only and not find_chromium():
+        parser.error("Chromium is not on PATH. Install it, or leave `browser` out with --only.")
+    return chosen
 
 
 def measure(chosen: argparse.Namespace, table: Table) -> None:

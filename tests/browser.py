@@ -1,6 +1,5 @@
 """Fixtures for driving the site in the system's Chromium."""
 
-import shutil
 import socket
 import threading
 import time
@@ -11,8 +10,8 @@ from django.conf import settings
 from django.core.servers.basehttp import WSGIRequestHandler
 from django.test import Client
 
-# The shell is the same engine with no window around it, and drawing that costs more than our pages.
-PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+from tests.chromium import find_chromium
+
 # The dark scheme changes colours and nothing else. These are the rules that read them.
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 FIND_VIOLATIONS = """async options => {
@@ -23,7 +22,7 @@ FIND_VIOLATIONS = """async options => {
 
 @pytest.fixture(scope="session")
 def browser():
-    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    path = find_chromium()
     if path is None:
         pytest.skip("Chromium is not on PATH.")
     from playwright.sync_api import sync_playwright

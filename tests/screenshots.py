@@ -1,13 +1,13 @@
 """Takes the pictures in docs/images from the demo: `python -m tests.screenshots`."""
 
 import re
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.chromium import find_chromium
 from tests.deployment.installation import PASSWORD, Installation
 from tests.deployment.services import eventually
 
@@ -61,7 +61,7 @@ def main():
     ):
         server = site.serve("--demo")
         link = eventually(lambda: re.search(r"single-use link:\s+(\S+)", server.log()))[1]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium(as_users_have_it=True))
         take_pictures(browser.new_page(viewport={"width": 1280, "height": 720}), link)
 
 

@@ -1,6 +1,5 @@
 """The same measurement in Chromium for every tool."""
 
-import shutil
 import statistics
 from collections.abc import Callable
 
@@ -9,6 +8,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.table import Column
 from benchmarks.speed.workload import QUESTION
+from tests.chromium import find_chromium
 
 ROUNDS, WARM_UP = 10, 2
 # The page notes the moment itself, and keeps it across a page load.
@@ -34,7 +34,7 @@ def record_browser(
 ) -> None:
     """Borrows the client's sign-in. Only the wait after `submit` is timed."""
     with sync_playwright() as playwright:
-        program = shutil.which("chromium") or shutil.which("chromium-browser")
+        program = find_chromium(as_users_have_it=True)
         browser = playwright.chromium.launch(executable_path=program, args=[NO_OTHER_HOST])
         address = str(client.base_url)
         context = browser.new_context(
