@@ -5,7 +5,6 @@ import re
 import socket
 from ipaddress import ip_address
 
-import psutil
 from django.conf import settings
 from django.urls import reverse
 
@@ -36,6 +35,8 @@ def host_names(asked_for: str, listening_on: str) -> list[str]:
     if not address.is_unspecified:
         named = [asked_for] if re.fullmatch(r"[^:]*[a-zA-Z][^:]*", asked_for) else []
         return [*named, f"[{address}]" if address.version == 6 else str(address), *names]
+    import psutil  # most starts do without it
+
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
         (name.startswith(VIRTUAL_INTERFACES) or ip.is_link_local, str(ip))

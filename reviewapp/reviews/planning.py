@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
-from django.db.models.lookups import IsNull
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from reviewapp.database.bulk import insert_selected, update_rows
 from reviewapp.method.outcomes import Status, reliability_subset_size
@@ -20,10 +21,13 @@ HOLDS_A_PLACE = Q(
 )
 
 
-def has_no_turn(user: int, ticket: str = "pk") -> IsNull:
-    """Not NOT EXISTS: just after a bulk write, PostgreSQL can plan that as a quadratic join."""
+def has_no_turn(user: int, ticket: str = "pk") -> Q:
+    """Worded so that PostgreSQL expects it to hold for most tickets, and stops at a limit.
+
+    It takes IS NULL to be rare, and so sorts them all. NOT EXISTS can become a quadratic join.
+    """
     turn = Assignment.objects.filter(ticket=OuterRef(ticket), evaluator=user)
-    return IsNull(Subquery(turn.values("pk")[:1]), True)
+    return ~Q(Exact(Coalesce(Subquery(turn.values(found=Value(1))[:1]), 0), 1))
 
 
 def review_tickets(study: Study) -> QuerySet[Ticket]:

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -10,6 +11,7 @@ from django.utils import timezone
 from reviewapp.database.transactions import writing
 from reviewapp.errors import NotFound, Refused
 from reviewapp.method.decisions import Review
+from reviewapp.reviews.cursors import open_tickets
 from reviewapp.reviews.models import Assignment, Outcome, Ticket
 from reviewapp.reviews.planning import add_places
 from reviewapp.reviews.queue import next_assignment, skip
@@ -137,3 +139,13 @@ def test_eight_people_at_once_give_each_group_exactly_its_reviews(transactional_
     assert len(set(turns)) == 20
     assert {state for *_, state in turns} == {"submitted"}
     assert set(Counter(group for group, *_ in turns).values()) == {2}
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="It reads PostgreSQL's plan.")
+def test_postgres_expects_many_open_tickets_and_so_does_not_sort_them_all(admin, evaluator):
+    study = make_study(admin, groups=1500, evaluators=[evaluator])
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE reviews_ticket")
+    tickets = open_tickets(study.pk, evaluator.pk, Ticket.Kind.REVIEW, Ticket.Lane.MAIN, 0)
+    [explained] = json.loads(tickets.explain(format="json"))
+    assert explained["Plan"]["Plan Rows"] > tickets.count() / 10 > 100
