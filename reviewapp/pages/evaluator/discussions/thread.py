@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from reviewapp.method.decisions import MAX_TEXT
-from reviewapp.pages.access import PageRequest, evaluator_page, lead_page
+from reviewapp.pages.access import PageRequest, ask_before_showing, evaluator_page, lead_page
 from reviewapp.pages.forms import refusals_in
 from reviewapp.reviews.discussions import add_comment, close_discussion, discussion_numbered
 from reviewapp.reviews.side_by_side import columns_of, score_table
@@ -31,7 +31,7 @@ def discussion(request: PageRequest, study: Study, number: int) -> HttpResponse:
     thread = discussion_numbered(request.member, number)
     reviewers = set(thread.reviewers.values_list("pk", flat=True))
     if thread.group and request.user.pk not in reviewers and not request.member.sees_judgements:
-        return render(request, "lead/independence.html")
+        return ask_before_showing(request)
     form = CommentForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_in(form):

@@ -131,6 +131,9 @@ def test_a_lead_reads_reliability_and_results_in_a_browser(admin, open_page, wor
     tab = open_page(admin, reverse("reliability", args=["study"]))
     tab.get_by_role("button", name="Show the page").click()
     expect(tab.locator("h1")).to_have_text("Evaluators agree on 1 of 2 criteria")
+    tab.set_viewport_size({"width": 1000, "height": 800})
+    agreement = tab.get_by_role("group", name="Agreement", exact=True)
+    assert agreement.evaluate("table => table.scrollWidth - table.clientWidth") == 0
     violations = accessibility_violations(tab)
     tab.locator("#pick-criterion").select_option("accuracy")
     expect(tab.locator("#scores h2")).to_have_text("Accuracy: who scored what")
