@@ -141,11 +141,14 @@ def test_eight_people_at_once_give_each_group_exactly_its_reviews(transactional_
     assert set(Counter(group for group, *_ in turns).values()) == {2}
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="It reads PostgreSQL's plan.")
-def test_postgres_expects_many_open_tickets_and_so_does_not_sort_them_all(admin, evaluator):
+def test_the_database_has_no_reason_to_sort_every_open_ticket(admin, evaluator):
     study = make_study(admin, groups=1500, evaluators=[evaluator])
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE reviews_ticket")
     tickets = open_tickets(study.pk, evaluator.pk, Ticket.Kind.REVIEW, Ticket.Lane.MAIN, 0)
-    [explained] = json.loads(tickets.explain(format="json"))
-    assert explained["Plan"]["Plan Rows"] > tickets.count() / 10 > 100
+    if connection.vendor == "postgresql":  # it sorts when it expects few
+        [explained] = json.loads(tickets.explain(format="json"))
+        assert explained["Plan"]["Plan Rows"] > tickets.count() / 10 > 100
+    else:
+        plan = tickets.explain()
+        assert "ticket_with_room" in plan and "ORDER BY" not in plan
