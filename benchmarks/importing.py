@@ -14,8 +14,10 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 ROOT = Path(__file__).resolve().parents[1]
 SYSTEMS = ("gpt-4o", "claude-3-opus", "llama-3-70b", "mistral-large")
@@ -46,10 +48,31 @@ def write_candidates(path: Path, groups: int, systems: Iterable[str]) -> Path:
 
 def timed(name: str, work: Callable[[], object]) -> None:
     cpu, wall = time.process_time(), time.perf_counter()
-    work()
+    with noting_turns() as turns:
+        work()
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     print(f"{name:<28}{wall:8.2f} s, {cpu:7.2f} s of CPU, peak so far {memory} MB", flush=True)
+    if turns:
+        print(f"{'  its longest transaction':<28}{max(turns):8.2f} s", flush=True)
+
+
+@contextmanager
+def noting_turns() -> Iterator[list[float]]:
+    """How long each of an import's transactions keeps other writers waiting."""
+    from reviewapp.identity.claims import Claim
+
+    turns, transaction = [], Claim.transaction
+
+    @contextmanager
+    def noted(claim: Claim) -> Iterator[None]:
+        start = time.perf_counter()
+        with transaction(claim):
+            yield
+        turns.append(time.perf_counter() - start)
+
+    with patch.object(Claim, "transaction", noted):
+        yield turns
 
 
 def run(folder: Path, groups: int, ending: str, everything: bool) -> None:
